@@ -1,0 +1,1 @@
+"""Biomedical literature mining: two papers reproduced, and tools for your own corpus."""

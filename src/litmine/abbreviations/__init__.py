@@ -1,0 +1,1 @@
+"""Abbreviation definitions: the systems that find them and the scorer."""

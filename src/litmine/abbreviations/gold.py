@@ -1,0 +1,60 @@
+"""Gold sets of abbreviation definitions, read from BioC XML."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from litmine.corpus.xml import xml_records
+from litmine.errors import LitmineError
+from litmine.files.datasets import dataset_paths
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class GoldPassage:
+    """A passage and its (short form, long form) pairs, one for each definition in it."""
+
+    document: str
+    text: str
+    pairs: tuple[Pair, ...]
+
+
+def load_gold(record: Path) -> list[GoldPassage]:
+    return [passage for path in dataset_paths(record) for passage in read_gold(path)]
+
+
+def read_gold(path: Path) -> list[GoldPassage]:
+    """Read pairs as their annotations' strings, which also spell out discontinuous long forms."""
+    passages = []
+    with path.open("rb") as stream:
+        for document in xml_records(stream, str(path), "document"):
+            name = (document.findtext("id") or "").strip()
+            where = f"{path}, document {name}"
+            if document.find("relation") is not None or document.find("*/sentence") is not None:
+                raise LitmineError(f"{where}: put text and relations directly in <passage>.")
+            passages += [
+                GoldPassage(name, passage.findtext("text") or "", _pairs(passage, where))
+                for passage in document.iterfind("passage")
+            ]
+    if not any(passage.pairs for passage in passages):
+        raise LitmineError(
+            f"{path} holds no abbreviation pairs. A gold set is BioC XML whose passages have "
+            "relations between a ShortForm and a LongForm annotation."
+        )
+    return passages
+
+
+def _pairs(passage: Any, where: str) -> tuple[Pair, ...]:
+    texts = {note.get("id"): note.findtext("text") for note in passage.iterfind("annotation")}
+    pairs = []
+    for relation in passage.iterfind("relation"):
+        forms = {node.get("role"): texts.get(node.get("refid")) for node in relation.iter("node")}
+        short, long = forms.get("ShortForm"), forms.get("LongForm")
+        if not short or not long:
+            raise LitmineError(
+                f"{where}: relation {relation.get('id')} must link a ShortForm and a LongForm "
+                "annotation of its passage, each with its <text>."
+            )
+        pairs.append((short, long))
+    return tuple(pairs)

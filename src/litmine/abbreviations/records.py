@@ -1,0 +1,55 @@
+"""What the study's steps hand to each other. All of it is offsets into a gold set's passages."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import pyarrow as pa
+
+from litmine.files.columns import read_rows, write_rows
+
+
+class Question(NamedTuple):
+    """A definition that Ab3P found. BERT is asked about its short form."""
+
+    passage: int
+    short_start: int
+    short_end: int
+    long_start: int
+    long_end: int
+
+
+class Answer(NamedTuple):
+    """One of BERT's best spans for a question. `score` is its start logit plus its end logit."""
+
+    question: int
+    rank: int
+    start: int
+    end: int
+    score: float
+
+
+class Candidate(NamedTuple):
+    """An answer with the count of `LF (SF`, with and without the gold sets' own text."""
+
+    question: int
+    rank: int
+    start: int
+    end: int
+    score: float
+    freq: int
+    freq_elsewhere: int
+
+
+Record = TypeVar("Record", Question, Answer, Candidate)
+
+
+def save_records(target: Path, kind: type[Record], records: Iterable[Record]) -> None:
+    schema = pa.schema(
+        (field, pa.float32() if field == "score" else pa.int64()) for field in kind._fields
+    )
+    write_rows(target, (record._asdict() for record in records), schema)
+
+
+def load_records(source: Path, kind: type[Record]) -> list[Record]:
+    return [kind(**row) for row in read_rows(source)]

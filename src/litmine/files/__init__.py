@@ -1,0 +1,1 @@
+"""Whole-or-nothing writes, downloads and provenance."""

@@ -1,0 +1,99 @@
+"""Retried, resumed and checksummed downloads."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from typing import TypeVar
+
+import requests
+
+from litmine.errors import LitmineError
+from litmine.files.atomic import write_text
+from litmine.files.checksums import checksum_mismatch
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+ATTEMPTS = 5
+FIRST_PAUSE_SECONDS = 1.0
+TIMEOUT_SECONDS = 60
+CHUNK_BYTES = 1 << 16
+PASSING_FAULTS = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
+
+
+def download(
+    url: str, target: Path, checksum: str | None = None, md5_url: str | None = None
+) -> None:
+    """Fetch `url`, and name it `target` only once it is whole and matches its checksum."""
+    remedy = f"Check the network, or fetch the file yourself and save it as {target}."
+    if md5_url:
+        listed = re.search(r"\b[0-9a-f]{32}\b", _fetch_text(md5_url, remedy))
+        if not listed:
+            raise LitmineError(f"{md5_url} holds no MD5 checksum. {remedy}")
+        checksum = f"md5:{listed[0]}"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".partial-{target.name}")
+    _with_retries(lambda: _continue_download(url, partial), url, remedy)
+    if checksum and (mismatch := checksum_mismatch(partial, checksum)):
+        partial.unlink()
+        raise LitmineError(
+            f"{url} has the wrong checksum ({mismatch}), so it was discarded. Try again; if the "
+            "file has changed at its origin, give its address and checksum under `sources`."
+        )
+    partial.replace(target)
+
+
+def list_folder(url: str, pattern: str, listing: Path) -> None:
+    """Write the names that a web folder's index links to and that match `pattern`, a line each."""
+    remedy = "Check the network, or give another address under `sources`."
+    names = sorted(set(re.findall(f'href="({pattern})"', _fetch_text(url, remedy))))
+    if not names:
+        raise LitmineError(f"{url} lists no file that matches {pattern}. {remedy}")
+    write_text(listing, "".join(f"{name}\n" for name in names))
+
+
+def _continue_download(url: str, partial: Path) -> None:
+    held = partial.stat().st_size if partial.exists() else 0
+    # Ranges count encoded bytes, so resuming needs the file as it is stored.
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held}-"} if held else {})
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+        if held and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            if response.headers.get("Content-Range") != f"bytes */{held}":
+                partial.unlink()
+                _continue_download(url, partial)
+            return
+        response.raise_for_status()
+        resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        with partial.open("ab" if resumed else "wb") as stream:
+            for chunk in response.iter_content(CHUNK_BYTES):
+                stream.write(chunk)
+
+
+def _fetch_text(url: str, remedy: str) -> str:
+    def fetch() -> str:
+        response = requests.get(url, timeout=TIMEOUT_SECONDS)
+        response.raise_for_status()
+        return response.text
+
+    return _with_retries(fetch, url, remedy)
+
+
+def _with_retries(action: Callable[[], Result], url: str, remedy: str) -> Result:
+    for attempt in range(ATTEMPTS):
+        if attempt:
+            time.sleep(FIRST_PAUSE_SECONDS * 2 ** (attempt - 1))
+        try:
+            return action()
+        except requests.HTTPError as error:
+            assert error.response is not None
+            status = error.response.status_code
+            cause = f"the server answered {status}"
+            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in PASSING_FAULTS:
+                break
+        except requests.RequestException as error:
+            cause = f"the connection failed ({type(error).__name__})"
+        log.info("Attempt %d at %s: %s", attempt + 1, url, cause)
+    raise LitmineError(f"Cannot download {url}: {cause}. {remedy}")

@@ -1,0 +1,14 @@
+# The papers' benchmarks, whole, with a sample of their corpora and a stand-in for BioBERT.
+shards: 4
+cord19_release: 2020-03-13
+pubmed_files: 3
+embeddings:
+  model: google-bert/bert-base-cased
+  sizes: [2, 5, 10]
+  pilot_sizes: [2, 5, 10]
+  biowordvec: if-present
+  pretraining: {steps: 24, warmup_steps: 2}
+abbreviations:
+  context: sentence
+  corpora: [pubmed, cord19]
+  corpora_hold_gold: false

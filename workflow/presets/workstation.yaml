@@ -1,0 +1,10 @@
+# The papers' models, sample sizes and steps on a sample of their corpora: hours on one GPU.
+shards: 8
+cord19_release: 2020-03-13
+pubmed_files: 3
+embeddings:
+  pretraining:
+    checkpoint: dmis-lab/biobert-base-cased-v1.1
+abbreviations:
+  corpora: [pubmed, cord19]
+  corpora_hold_gold: false

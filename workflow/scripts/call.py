@@ -1,0 +1,50 @@
+"""Call the package function that a rule names in `params.call`.
+
+The rule's named inputs, outputs and other params are its keyword arguments. Wildcards, `threads`
+and `gpu` are passed if it asks for them. Its annotations turn strings into paths and numbers.
+"""
+
+import importlib
+import inspect
+import logging
+import sys
+from typing import Any
+
+from pydantic import validate_call
+
+from litmine.errors import LitmineError
+
+
+def start_logging(path: str) -> None:
+    """Everything goes to the job's log; notices and errors go to the terminal too."""
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.WARNING)
+    terminal.setFormatter(logging.Formatter("litmine: %(message)s"))
+    logging.getLogger("litmine").addHandler(terminal)
+    logging.basicConfig(filename=path, filemode="w", format="%(asctime)s %(message)s")
+    logging.getLogger("litmine").setLevel(logging.INFO)
+
+
+def run(job: Any) -> None:
+    arguments = {**dict(job.input.items()), **dict(job.output.items()), **dict(job.params.items())}
+    module, name = arguments.pop("call").split()[0].split(":")
+    arguments |= arguments.pop("arguments", {})
+    function = getattr(importlib.import_module(module), name)
+    offered = {**dict(job.wildcards.items()), "threads": job.threads}
+    offered["gpu"] = job.resources.get("gpu", 0)
+    wanted = inspect.signature(function).parameters
+    validate_call(function)(**{key: offered[key] for key in offered if key in wanted} | arguments)
+
+
+def main(job: Any) -> None:
+    start_logging(job.log[0])
+    log = logging.getLogger("litmine")
+    try:
+        run(job)
+    except (LitmineError, OSError) as error:
+        log.error("error: %s", error)
+        sys.exit(1)
+    log.info("Done")
+
+
+main(snakemake)  # noqa: F821 - Snakemake defines it
