@@ -53,14 +53,15 @@ def resolve_model(name: str) -> ModelRecord:
 
 
 def _download(repository: str, revision: str | None) -> Path:
-    import huggingface_hub
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    huggingface_hub.utils.disable_progress_bars()
+    disable_progress_bars()
     try:
         # One weight format is enough, and a listing would need the network even for a cached model.
         for weights in WEIGHT_FILES:
             folder = Path(
-                huggingface_hub.snapshot_download(
+                snapshot_download(
                     repository,
                     revision=revision,
                     allow_patterns=[*SUPPORT_FILES, weights],
