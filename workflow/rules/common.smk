@@ -26,6 +26,25 @@ DATASET = f"{OUT}/data/{{}}.json"
 SHARDS = range(settings.shards)
 MODEL_THREADS = 8
 
+EMBEDDINGS = f"{OUT}/embeddings"
+BENCHMARKS = settings.embeddings.benchmarks
+LAYERS = range(settings.embeddings.layers + 1)
+CONTEXTS = ["long", "short"]
+# The sample sizes that one pass of BERT serves, for each model and context kind.
+PASSES = {
+    ("base", "long"): sorted({*settings.embeddings.sizes, *settings.embeddings.pilot_sizes}),
+    ("base", "short"): settings.embeddings.sizes,
+    ("pretrained", "long"): settings.embeddings.pilot_sizes,
+}
+# Figures 3 and 4 count up to 5,000 contexts a word, whatever is sampled.
+CONTEXT_CAP = max(5000, *PASSES["base", "long"])
+BIOWORDVEC_ABSENCE = catalogue.biowordvec_absence()
+STATIC_MODELS = ["word2vec-300", "word2vec-200", "glove-300"]
+STATIC_MODELS += [] if BIOWORDVEC_ABSENCE else ["biowordvec"]
+
+ABBREVIATIONS = f"{OUT}/abbreviations"
+GOLD_SETS = settings.abbreviations.gold_sets
+
 
 wildcard_constraints:
     benchmark="[^/]+",
@@ -36,6 +55,7 @@ wildcard_constraints:
     n=r"[1-9]\d*",
     name="[^/]+",
     shard=r"\d+",
+    sizes=r"\d+(-\d+)*",
 
 
 def call(function):
@@ -70,3 +90,18 @@ def model_setting(role):
         ),
         "questions": ("abbreviations.model", settings.abbreviations.model),
     }[role]
+
+
+def pass_serving(wildcards, file):
+    """A file of the pass that serves this n: the configured pass, or else one for that n alone."""
+    sizes = PASSES.get((wildcards.model, wildcards.context), [])
+    label = "-".join(map(str, sizes if int(wildcards.n) in sizes else [wildcards.n]))
+    return f"{EMBEDDINGS}/vectors/{wildcards.model}/{wildcards.context}/n{label}/{file}"
+
+
+def sizes_of(wildcards):
+    return [int(size) for size in wildcards.sizes.split("-")]
+
+
+def sample_for_pass(wildcards):
+    return f"{EMBEDDINGS}/contexts/{wildcards.context}/n{max(sizes_of(wildcards))}.parquet"

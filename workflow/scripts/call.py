@@ -2,6 +2,7 @@
 
 The rule's named inputs, outputs and other params are its keyword arguments. Wildcards, `threads`
 and `gpu` are passed if it asks for them. Its annotations turn strings into paths and numbers.
+Two params are special: `arguments` is a dict of further arguments, and `trigger` is not passed.
 """
 
 import importlib
@@ -29,6 +30,7 @@ def run(job: Any) -> None:
     arguments = {**dict(job.input.items()), **dict(job.output.items()), **dict(job.params.items())}
     module, name = arguments.pop("call").split()[0].split(":")
     arguments |= arguments.pop("arguments", {})
+    arguments.pop("trigger", None)
     function = getattr(importlib.import_module(module), name)
     offered = {**dict(job.wildcards.items()), "threads": job.threads}
     offered["gpu"] = job.resources.get("gpu", 0)

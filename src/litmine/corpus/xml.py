@@ -16,8 +16,9 @@ def xml_records(stream: IO[bytes], name: str, *tags: str) -> Iterator[Any]:
         ):
             yield element
             element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            for finished in (element, *element.iterancestors()):
+                while finished.getparent() is not None and finished.getprevious() is not None:
+                    del finished.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise LitmineError(
             f"{name} is not well-formed XML: {error.msg}. Repair it or fetch it again."

@@ -88,8 +88,7 @@ def _with_retries(action: Callable[[], Result], url: str, remedy: str) -> Result
         try:
             return action()
         except requests.HTTPError as error:
-            assert error.response is not None
-            status = error.response.status_code
+            status = getattr(error.response, "status_code", HTTPStatus.INTERNAL_SERVER_ERROR)
             cause = f"the server answered {status}"
             if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in PASSING_FAULTS:
                 break

@@ -83,7 +83,7 @@ class Catalogue:
         return {"url": source.url, "checksum": source.checksum}
 
     def missing_downloads(self) -> list[Path]:
-        """Files at fixed paths that are yet to be downloaded. PubMed's are known only by listing."""
+        """Files at fixed paths that are yet to be downloaded. PubMed's have to be listed."""
         return [
             path for name, path in self._paths.items() if name != "pubmed" and not path.exists()
         ]

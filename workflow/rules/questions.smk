@@ -1,7 +1,3 @@
-ABBREVIATIONS = f"{OUT}/abbreviations"
-GOLD_SETS = settings.abbreviations.gold_sets
-
-
 rule run_ab3p:
     input:
         gold=DATASET.format("{benchmark}"),

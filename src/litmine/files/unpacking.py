@@ -1,0 +1,136 @@
+"""Opening every file under a path, through folders, compression and archives."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import sys
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from litmine.errors import LitmineError
+
+STANDARD_INPUT = Path("-")
+HEAD_BYTES = 1 << 16
+DEEPEST_NESTING = 8
+DECOMPRESSORS: dict[tuple[bytes, ...], Callable[[IO[bytes]], Any]] = {
+    (b"\x1f\x8b",): gzip.open,
+    (b"\xfd7zXZ\x00",): lzma.open,
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
+}
+DAMAGE = (EOFError, OSError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An open file. `stream` starts at its first byte; `head` is a copy of its first bytes."""
+
+    name: str
+    head: bytes
+    stream: IO[bytes]
+
+
+def unpack(path: Path, skip: Callable[[str], bool] = lambda name: False) -> Iterator[Entry]:
+    """Yield the plain files under `path`, less hidden ones and those whose base name is `skip`ped.
+
+    Read each entry before asking for the next. Nothing is extracted to disk by its name.
+    """
+
+    def wanted(name: str) -> bool:
+        base = PurePosixPath(name).name
+        return not base.startswith(".") and not skip(base)
+
+    if path == STANDARD_INPUT:
+        yield from _entries("stdin", sys.stdin.buffer, wanted, 0)
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            if wanted(child.name):
+                yield from unpack(child, skip)
+    elif not skip(path.name):
+        try:
+            stream = path.open("rb")
+        except OSError as error:
+            raise LitmineError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+        with stream:
+            yield from _entries(str(path), stream, wanted, 0)
+
+
+def _entries(
+    name: str, source: IO[bytes], wanted: Callable[[str], bool], depth: int
+) -> Iterator[Entry]:
+    if depth > DEEPEST_NESTING:
+        raise LitmineError(f"{name} is packed over {DEEPEST_NESTING} levels deep. Unpack it first.")
+    with _naming_damage(name):
+        head = source.read(HEAD_BYTES)
+    stream = io.BufferedReader(_Rewound(name, head, source), HEAD_BYTES)
+    for magic, decompress in DECOMPRESSORS.items():
+        if head.startswith(magic):
+            yield from _entries(name, decompress(stream), wanted, depth + 1)
+            return
+    if head[257:263] in (b"ustar\x00", b"ustar ") and b"\x00" in head[:257]:
+        members = _tar_members(name, stream)
+    elif head.startswith(b"PK\x03\x04"):
+        members = _zip_members(name, stream)
+    else:
+        yield Entry(name, head, stream)
+        return
+    for member, content in members:
+        if wanted(member):
+            yield from _entries(f"{name}/{member}", content, wanted, depth + 1)
+
+
+def _tar_members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+    with _naming_damage(name), tarfile.open(fileobj=stream, mode="r|") as archive:
+        for member in archive:
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+        # tarfile takes an early end for the proper one, which is two blocks of zeros.
+        if archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
+            raise EOFError("no end-of-archive marker")
+        # Reading on makes the decompressor check its own trailer.
+        while stream.read(HEAD_BYTES):
+            pass
+
+
+def _zip_members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+    # A zip file's index is at its end, so it cannot be read as a stream.
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        with _naming_damage(name), zipfile.ZipFile(copy) as archive:
+            for member in archive.infolist():
+                if member.flag_bits & 1:
+                    raise LitmineError(f"{name} is encrypted. Unpack it first.")
+                if not member.is_dir():
+                    yield member.filename, archive.open(member)
+
+
+@contextmanager
+def _naming_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise LitmineError(f"{name} is truncated or damaged ({error}). Fetch it again.") from error
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with the bytes already read from it put back in front."""
+
+    def __init__(self, name: str, head: bytes, rest: IO[bytes]) -> None:
+        self._name, self._head, self._rest = name, io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _naming_damage(self._name):
+            data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

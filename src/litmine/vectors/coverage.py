@@ -1,0 +1,57 @@
+"""Choosing the pairs on which all models are scored."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from litmine.errors import LitmineError
+from litmine.files.atomic import read_json, write_json
+from litmine.inference.hub import ModelRecord
+from litmine.inference.tokenizers import load_tokenizer
+from litmine.stats.correlation import FEWEST_PAIRS
+from litmine.vectors.benchmarks import load_benchmark
+
+log = logging.getLogger(__name__)
+
+
+def write_coverage(
+    benchmarks: list[Path],
+    words: Path,
+    vocabulary: Path,
+    eligible: list[Path],
+    model: Path,
+    coverage: Path,
+) -> None:
+    """List the pairs whose words are in the vocabulary and have a context of every kind."""
+    names = read_json(words)
+    usable = set(names) & read_json(vocabulary).keys()
+    for path in eligible:
+        usable &= {names[number] for number in np.unique(np.load(path)["word"])}
+    tokenizer = load_tokenizer(ModelRecord.load(model))
+    # The space gives byte-level tokenizers the word as it stands inside a sentence.
+    one_piece = {
+        word
+        for word in usable
+        if _is_one_known_piece(tokenizer.tokenize(f" {word}"), tokenizer.unk_token)
+    }
+    covered = {}
+    for record in benchmarks:
+        name, pairs = read_json(record)["name"], load_benchmark(record)
+        kept = [
+            {"row": row, **pair._asdict(), "one_piece": {pair.first, pair.second} <= one_piece}
+            for row, pair in enumerate(pairs)
+            if {pair.first, pair.second} <= usable
+        ]
+        log.info("%s: %d of %d pairs are covered", name, len(kept), len(pairs))
+        if len(kept) < FEWEST_PAIRS:
+            raise LitmineError(
+                f"The corpus covers {len(kept)} of the {len(pairs)} pairs of {name}, too few to "
+                "score. Use a larger corpus or take it out of `embeddings.benchmarks`."
+            )
+        covered[name] = {"total": len(pairs), "pairs": kept}
+    write_json(coverage, covered, indent=None)
+
+
+def _is_one_known_piece(pieces: list[str], unknown: str | None) -> bool:
+    return len(pieces) == 1 and pieces[0] != unknown
