@@ -5,7 +5,9 @@ from pathlib import Path
 from litmine.errors import LitmineError
 from litmine.files.fingerprint import code_fingerprint
 from litmine.study.catalogue import PUBMED_FILE_PATTERN, Catalogue
+from litmine.study.descriptions import describe
 from litmine.study.loading import load_settings
+from litmine.study.outputs import PARTS, suffixes
 
 ROOT = Path(workflow.basedir)
 RESOURCES = ROOT / "resources"
@@ -38,9 +40,8 @@ PASSES = {
 }
 # Figures 3 and 4 count up to 5,000 contexts a word, whatever is sampled.
 CONTEXT_CAP = max(5000, *PASSES["base", "long"])
-BIOWORDVEC_ABSENCE = catalogue.biowordvec_absence()
 STATIC_MODELS = ["word2vec-300", "word2vec-200", "glove-300"]
-STATIC_MODELS += [] if BIOWORDVEC_ABSENCE else ["biowordvec"]
+STATIC_MODELS += [] if catalogue.biowordvec_absence() else ["biowordvec"]
 
 ABBREVIATIONS = f"{OUT}/abbreviations"
 GOLD_SETS = settings.abbreviations.gold_sets
@@ -54,8 +55,10 @@ wildcard_constraints:
     model="base|pretrained",
     n=r"[1-9]\d*",
     name="[^/]+",
+    part="[^/]+",
     shard=r"\d+",
     sizes=r"\d+(-\d+)*",
+    study="embeddings|abbreviations",
 
 
 def call(function):
@@ -105,3 +108,47 @@ def sizes_of(wildcards):
 
 def sample_for_pass(wildcards):
     return f"{EMBEDDINGS}/contexts/{wildcards.context}/n{max(sizes_of(wildcards))}.parquet"
+
+
+def scores_of_part(wildcards):
+    sizes, pilot_sizes = settings.embeddings.sizes, settings.embeddings.pilot_sizes
+    models, contexts, sizes, static = {
+        "main": ("base", CONTEXTS, sizes, STATIC_MODELS),
+        "split": ("base", "short", sizes, "word2vec-300"),
+        "pilot": (["base", "pretrained"], "long", pilot_sizes, STATIC_MODELS),
+    }[wildcards.part]
+    layers = expand(
+        rules.score_layer.output.score,
+        model=models,
+        context=contexts,
+        n=sizes,
+        layer=LAYERS,
+        benchmark=BENCHMARKS,
+    )
+    return layers + expand(rules.score_static.output.score, static=static, benchmark=BENCHMARKS)
+
+
+def file_of_part(wildcards, folder):
+    return f"{OUT}/{wildcards.study}/{folder}/{PARTS[wildcards.study][wildcards.output]}.json"
+
+
+def outputs_in(suffix):
+    return one_of(
+        sorted({name for study in PARTS.values() for name in study if suffix in suffixes(name)})
+    )
+
+
+def outputs_of(study):
+    return [f"{OUT}/{study}/{name}.{end}" for name in PARTS[study] for end in suffixes(name)]
+
+
+def all_inputs():
+    """The record of every dataset and model that the two studies use."""
+    names = [settings.embeddings.corpus, *BENCHMARKS, *GOLD_SETS, *settings.abbreviations.corpora]
+    names += ["BioWordVec"] if "biowordvec" in STATIC_MODELS else []
+    return {
+        "datasets": [DATASET.format(name) for name in dict.fromkeys(names)],
+        "models": expand(
+            rules.fetch_model.output.record, role=["base", "pretraining-start", "questions"]
+        ),
+    }

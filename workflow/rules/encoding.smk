@@ -65,7 +65,11 @@ rule extract:
 
 rule average_vectors:
     input:
-        sums=expand(rules.extract.output.sums, shard=range(settings.embeddings.extraction_shards), allow_missing=True),
+        sums=expand(
+            rules.extract.output.sums,
+            shard=range(settings.embeddings.extraction_shards),
+            allow_missing=True,
+        ),
         coverage=rules.cover_pairs.output.coverage,
     output:
         means=f"{EMBEDDINGS}/vectors/{{model}}/{{context}}/n{{sizes}}/means.npy",

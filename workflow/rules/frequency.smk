@@ -72,7 +72,11 @@ rule count_candidates:
         questions=rules.run_ab3p.output.questions,
         answers=rules.ask_bert.output.answers,
         patterns=rules.list_patterns.output.patterns,
-        corpus_counts=expand(rules.count_in_corpus.output.counts, corpus=settings.abbreviations.corpora, shard=SHARDS),
+        corpus_counts=expand(
+            rules.count_in_corpus.output.counts,
+            corpus=settings.abbreviations.corpora,
+            shard=SHARDS,
+        ),
         gold_counts=rules.count_in_gold.output.counts,
     output:
         candidates=f"{ABBREVIATIONS}/candidates/{{benchmark}}.parquet",

@@ -53,3 +53,57 @@ rule score_biowordvec:
         call=call("vectors.static:score_published"),
     script:
         CALL
+
+
+rule collect_cosines:
+    input:
+        scores=scores_of_part,
+        coverage=rules.cover_pairs.output.coverage,
+    output:
+        cosines=f"{EMBEDDINGS}/cosines/{{part}}.parquet",
+    log:
+        f"{LOGS}/collect_cosines/{{part}}.log",
+    wildcard_constraints:
+        part="main|split|pilot",
+    conda:
+        ENVIRONMENT
+    params:
+        call=call("vectors.cosines:collect_cosines"),
+    script:
+        CALL
+
+
+rule correlate:
+    input:
+        cosines=rules.collect_cosines.output.cosines,
+        benchmarks=[DATASET.format(name) for name in BENCHMARKS],
+    output:
+        summary=f"{EMBEDDINGS}/summaries/{{part}}.json",
+    log:
+        f"{LOGS}/correlate/{{part}}.log",
+    wildcard_constraints:
+        part="main|split|pilot",
+    conda:
+        ENVIRONMENT
+    params:
+        call=call("vectors.cosines:summarise_cosines"),
+    script:
+        CALL
+
+
+rule count_contexts:
+    input:
+        long=f"{EMBEDDINGS}/contexts/long/eligible.npy",
+        short=f"{EMBEDDINGS}/contexts/short/eligible.npy",
+        words=rules.list_benchmark_words.output.words,
+        coverage=rules.cover_pairs.output.coverage,
+    output:
+        summary=f"{EMBEDDINGS}/summaries/contexts.json",
+    log:
+        f"{LOGS}/count_contexts.log",
+    conda:
+        ENVIRONMENT
+    params:
+        call=call("vectors.context_counts:summarise_contexts"),
+    script:
+        CALL

@@ -9,11 +9,13 @@ import importlib
 import inspect
 import logging
 import sys
+from pathlib import Path
 from typing import Any
 
 from pydantic import validate_call
 
 from litmine.errors import LitmineError
+from litmine.files.provenance import receipt
 
 
 def start_logging(path: str) -> None:
@@ -42,7 +44,8 @@ def main(job: Any) -> None:
     start_logging(job.log[0])
     log = logging.getLogger("litmine")
     try:
-        run(job)
+        with receipt(Path(job.log[0]), job.rule):
+            run(job)
     except (LitmineError, OSError) as error:
         log.error("error: %s", error)
         sys.exit(1)

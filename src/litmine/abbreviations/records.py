@@ -52,4 +52,4 @@ def save_records(target: Path, kind: type[Record], records: Iterable[Record]) ->
 
 
 def load_records(source: Path, kind: type[Record]) -> list[Record]:
-    return [kind(**row) for row in read_rows(source)]
+    return [kind._make(row[field] for field in kind._fields) for row in read_rows(source)]

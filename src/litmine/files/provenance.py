@@ -1,0 +1,87 @@
+"""Which code ran each job and how long it took, and a summary of that for a whole run."""
+
+import os
+import platform
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from litmine.files.atomic import read_json, write_json
+
+CHECKOUT = Path(__file__).parents[3]
+RECEIPT_SUFFIX = ".receipt.json"
+PACKAGES = (
+    "litmine",
+    "gensim",
+    "numba",
+    "numpy",
+    "pyab3p",
+    "snakemake",
+    "statsmodels",
+    "tokenizers",
+    "torch",
+    "transformers",
+)
+
+
+@contextmanager
+def receipt(log: Path, step: str) -> Iterator[None]:
+    """If the block succeeds, leave a receipt for it beside its log."""
+    commit, started = current_commit(), time.monotonic()
+    yield
+    seconds = time.monotonic() - started
+    write_json(
+        log.with_suffix(RECEIPT_SUFFIX), {"step": step, "commit": commit, "seconds": seconds}
+    )
+
+
+def current_commit() -> str | None:
+    """The checkout's commit, marked `-dirty` if it has changes; None for an installed copy."""
+    if not (CHECKOUT / ".git").exists():
+        return None
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
+    try:
+        return subprocess.check_output(command, cwd=CHECKOUT, text=True).strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def describe_run(datasets: list[Path], models: list[Path], logs: Path) -> dict[str, Any]:
+    """Name data by file name and checksum, so that the result is fit to publish."""
+    installed = {package.name.lower(): package.version for package in metadata.distributions()}
+    return {
+        "machine": {
+            "platform": f"{platform.system()} {platform.machine()}",
+            "cores": os.cpu_count(),
+            "python": platform.python_version(),
+        },
+        "packages": {name: installed.get(name) for name in PACKAGES},
+        "models": {
+            path.stem: {key: read_json(path)[key] for key in ("name", "revision")}
+            for path in models
+        },
+        "datasets": {path.stem: file_checksums(path) for path in datasets},
+        "steps": _steps(logs),
+    }
+
+
+def file_checksums(dataset: Path) -> dict[str, str | None]:
+    return {Path(file["path"]).name: file["checksum"] for file in read_json(dataset)["files"]}
+
+
+def _steps(logs: Path) -> dict[str, Any]:
+    receipts: dict[str, list[Any]] = {}
+    for job in map(read_json, logs.rglob(f"*{RECEIPT_SUFFIX}")):
+        receipts.setdefault(job["step"], []).append(job)
+    return {
+        step: {
+            "jobs": len(jobs),
+            "seconds": round(sum(job["seconds"] for job in jobs), 1),
+            "commits": sorted({job["commit"] for job in jobs} - {None}),
+        }
+        for step, jobs in sorted(receipts.items())
+    }

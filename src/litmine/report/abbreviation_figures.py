@@ -1,0 +1,65 @@
+"""Figures 1 and 2 of the abbreviation paper."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from litmine.report import style
+from litmine.report.cells import Sources
+
+FEATURE_SETS = {
+    1: ("rank", style.BLUE, "o"),
+    2: ("+ charmatch", style.ORANGE, "s"),
+    3: ("+ freq", style.GREEN, "^"),
+}
+
+
+def figure1(sources: Sources) -> Figure:
+    figure, panels = _panels(sources, "Model")
+    models = sources.summary["models"]
+    for name, axes in panels.items():
+        for number, model in enumerate(models, start=1):
+            label, colour, marker = FEATURE_SETS[model["features"]]
+            axes.plot(number, model["f"][name], marker, color=colour, markersize=6, label=label)
+            if model["fitted_on"] == name:
+                ring = "Fitted on this set"
+                axes.plot(
+                    number, model["f"][name], "ko", fillstyle="none", markersize=12, label=ring
+                )
+        axes.set_xticks(range(1, len(models) + 1))
+    return style.finish(figure, "Figure 1. F of each reranker on each benchmark", sources.caption)
+
+
+def figure2(sources: Sources) -> Figure:
+    figure, panels = _panels(sources, "Features")
+    for name, axes in panels.items():
+        groups = [
+            [model["f"][name] for model in sources.summary["models"] if model["features"] == count]
+            for count in FEATURE_SETS
+        ]
+        counts, scores = list(FEATURE_SETS), np.array(groups)
+        axes.plot(counts, scores.mean(axis=1), color=style.BLUE, label="Mean of the models")
+        axes.plot(counts, scores, "o", color=style.BLUE, alpha=0.4, label="One model")
+        axes.set_xticks(counts, [f"{count}: {FEATURE_SETS[count][0]}" for count in counts])
+        axes.margins(x=0.15)
+    return style.finish(figure, "Figure 2. F by number of features", sources.caption)
+
+
+def _panels(sources: Sources, x: str) -> tuple[Figure, dict[str, Axes]]:
+    """A panel a benchmark, each with Ab3P's F and the paper's two values from its Table 1."""
+    baseline = sources.summary["ab3p"]
+    figure, axes = style.panels(list(baseline), x, "F")
+    panels = dict(zip(baseline, axes, strict=True))
+    for name, panel in panels.items():
+        panel.axhline(baseline[name], color="black", linestyle="--", label="Ab3P")
+        panel.margins(y=0.12)
+    for cell in sources.published["table1"]:
+        if cell.row in panels:
+            colour = style.GREY if cell.column == "Ab3P" else style.BLUE
+            panels[cell.row].axhline(
+                float(cell.published),
+                color=colour,
+                linestyle=":",
+                label=f"{cell.column} in the paper",
+            )
+    return figure, panels

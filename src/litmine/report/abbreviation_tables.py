@@ -1,0 +1,103 @@
+"""Tables 1 to 5 of the abbreviation paper, and the values behind its figures."""
+
+from typing import Any
+
+from litmine.report.cells import Cell, Sources, Table
+
+OWN_SET = "Fitted on the set that it is tested on"
+UNIDENTIFIED = (
+    "The data do not determine this model: a feature is constant or separates the answers"
+)
+COEFFICIENTS = 4
+
+
+def table1(sources: Sources) -> Table:
+    cells = [
+        Cell(name, label, results[system]["f"])
+        for name, results in sources.summary.items()
+        for system, label in (("ab3p", "Ab3P"), ("bert", "BERT-SQuAD"))
+    ]
+    sizes = [
+        f"{name}: {results['gold_pairs']:,} gold pairs, {results['questions']:,} questions."
+        for name, results in sources.summary.items()
+    ]
+    return Table("Table 1. F of Ab3P and of BERT-SQuAD.", "Benchmark", cells, notes=sizes)
+
+
+def table2(sources: Sources) -> Table:
+    cells = [
+        Cell(name, label, results["correct_given_charmatch"][match])
+        for name, results in sources.summary.items()
+        for match, label in enumerate(("not charmatch", "charmatch"))
+    ]
+    title = "Table 2. The share of BERT's top answers that are correct, by charmatch."
+    return Table(title, "Benchmark", cells, decimals=2)
+
+
+def table3(sources: Sources) -> Table:
+    cells = [
+        Cell(str(rank), name, count)
+        for name, results in sources.summary.items()
+        for rank, count in enumerate(results["correct_by_rank"])
+    ]
+    return Table("Table 3. Correct answers by BERT's rank.", "Rank", cells, decimals=0)
+
+
+def table4(sources: Sources) -> Table:
+    cells = []
+    for label, model in _numbered(sources).items():
+        padded = model["coefficients"] + [0.0] * (COEFFICIENTS - len(model["coefficients"]))
+        footnote = "" if model["identified"] else UNIDENTIFIED
+        cells += [
+            Cell(f"β{at}", label, value, footnote=footnote) for at, value in enumerate(padded)
+        ]
+    title = (
+        "Table 4. The rerankers' coefficients: z = β0 + β1 rank + β2 charmatch + β3 log(1 + freq)."
+    )
+    order = (
+        f"Each group of models is fitted on {', '.join(sources.summary['ab3p'])}, in that order."
+    )
+    return Table(title, "Coef", cells, 1, [order])
+
+
+def table5(sources: Sources) -> Table:
+    sets = len(sources.summary["ab3p"])
+    cells = [
+        Cell(
+            "{} (M {}-{})".format(count := model["features"], (count - 1) * sets + 1, count * sets),
+            model["fitted_on"],
+            model["median_probability"],
+        )
+        for model in sources.summary["models"]
+    ]
+    title = "Table 5. The median probability that a reranker gives to correct answers."
+    return Table(title, "Features", cells, notes=["Each is tested on the set it was fitted on."])
+
+
+def reranked(sources: Sources) -> Table:
+    models = sources.summary["models"]
+    rows = {f"Model {number}": model for number, model in enumerate(models, start=1)}
+    others = sources.summary["without_self_counts"]
+    for number, model in enumerate(others, start=len(models) - len(others) + 1):
+        rows[f"Model {number} without self-counts"] = model
+    cells = [
+        Cell(row, name, f, footnote=OWN_SET if name == model["fitted_on"] else "")
+        for row, model in rows.items()
+        for name, f in model["f"].items()
+    ]
+    cells += [Cell("Ab3P", name, f) for name, f in sources.summary["ab3p"].items()]
+    note = (
+        "The paper draws these values but does not print them. Without self-counts, freq leaves "
+        "out the gold sets' own text."
+    )
+    return Table("F after reranking: the values in Figures 1 and 2.", "System", cells, notes=[note])
+
+
+def _numbered(sources: Sources) -> dict[str, dict[str, Any]]:
+    """Models carry the paper's bare numbers only if they are fitted on the paper's sets."""
+    papers_sets = list(dict.fromkeys(cell.row for cell in sources.published["table1"]))
+    same = list(sources.summary["ab3p"]) == papers_sets
+    return {
+        str(number) if same else f"{number} ({model['fitted_on']})": model
+        for number, model in enumerate(sources.summary["models"], start=1)
+    }
