@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
 # docs/configuration.md lists every setting. What is set here overrides the preset.
 
 preset: demo  # demo, small, workstation or paper

@@ -5,4 +5,19 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - -r requirements.txt
+      - filelock==4.7.0
+      - gensim==4.4.0
+      - lxml==6.2.1
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pyab3p==0.1.1
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pydivsufsort==0.0.23
+      - requests==2.34.2
+      - scipy==1.17.1
+      - statsmodels==0.15.0
+      - torch==2.13.0
+      - transformers==5.27.1

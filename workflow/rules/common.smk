@@ -152,3 +152,17 @@ def all_inputs():
             rules.fetch_model.output.record, role=["base", "pretraining-start", "questions"]
         ),
     }
+
+
+def measurements():
+    return [
+        *expand(rules.collect_cosines.output.cosines, part=["main", "pilot"]),
+        rules.count_contexts.output.summary,
+        *expand(rules.run_ab3p.output.questions, benchmark=GOLD_SETS),
+        *expand(rules.count_candidates.output.candidates, benchmark=GOLD_SETS),
+        *(
+            f"{OUT}/{study}/setup/{part}.json"
+            for study in PARTS
+            for part in sorted(set(PARTS[study].values()))
+        ),
+    ]

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+DATA ?= data
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+SMALL := --config preset=small data_dir="$(DATA)"
+
+.PHONY: demo test lint record page schema pins
+
+demo: $(INSTALLED)
+	$(BIN)/snakemake --quiet rules
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+# Run the small preset, keep its measurements under docs/, and write the page from them.
+record: $(INSTALLED)
+	$(BIN)/snakemake record $(SMALL)
+	rm -rf docs/results/record
+	mkdir -p docs/results
+	cp -R results/small/record docs/results/record
+	$(MAKE) page
+
+page: $(INSTALLED)
+	$(BIN)/snakemake results_page --force $(SMALL)
+
+schema: $(INSTALLED)
+	$(BIN)/python -c 'import json; from litmine.study.settings import Settings; \
+		print(json.dumps(Settings.model_json_schema(), indent=2))' > workflow/schemas/config.schema.json
+
+pins: $(INSTALLED)
+	sed -i.old '2,$$d' envs/constraints.txt && rm envs/constraints.txt.old
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu//' >> envs/constraints.txt
+
+$(INSTALLED): pyproject.toml envs/constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[workflow,dev]'
+	touch $@

@@ -1,0 +1,25 @@
+import re
+
+import tiny
+
+LEVELS = {
+    "errors": 0,
+    "files": 1,
+    "inference": 2,
+    "stats": 2,
+    "study": 2,
+    "corpus": 3,
+    "vectors": 4,
+    "abbreviations": 4,
+    "report": 5,
+    "cli": 6,
+}
+
+
+def test_imports_go_one_way():
+    for package, level in LEVELS.items():
+        for path in (tiny.ROOT / "src/litmine" / package).rglob("*.py"):
+            source = path.read_text()
+            for other in re.findall(r"(?:from|import) litmine\.(\w+)", source):
+                assert other == package or LEVELS[other] < level, f"{path} imports {other}"
+            assert not re.search(r"(?:from|import) snakemake", source), path

@@ -1,0 +1,213 @@
+"""The whole DAG on tiny models, with every input downloaded from a server on loopback."""
+
+import csv
+import gzip
+import hashlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+import tiny
+from litmine.files.atomic import read_json
+from litmine.report.page import write_page
+from litmine.study.demo_data import write_gold_set
+from litmine.vectors.static import save_vectors
+
+pytest.importorskip("pyab3p")
+RESULTS = "results/small"
+
+
+def snakemake(folder, *arguments, succeeds=True):
+    command = [str(Path(sys.executable).with_name("litmine")), "run", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    output = done.stdout + done.stderr
+    assert (done.returncode == 0) == succeeds, output[-5000:]
+    assert "Traceback" not in output
+    return output
+
+
+def planned(folder, *arguments):
+    output = snakemake(folder, "--dry-run", *arguments)
+    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.M)) - {"all"}
+
+
+def publish(server, folder):
+    """Put tiny stand-ins for every download on the server, and return the `sources` setting."""
+    texts = tiny.paragraphs(40)
+    parses = {f"{at}.json": tiny.parse(str(at), [text]) for at, text in enumerate(texts)}
+    files = {
+        "cord19-2020-03-13": tiny.tar({"release/subset.tar.gz": tiny.tar(parses)}),
+        "Bio-SimVerb": tiny.benchmark(1).encode(),
+        "Bio-SimLex": tiny.benchmark(2).encode(),
+    }
+    for name, demo in (("Ab3P", "clinic"), ("SH", "genes")):
+        write_gold_set(tiny.ROOT / f"resources/demo/Demo-{demo}.txt", folder / "gold.xml")
+        files[name] = (folder / "gold.xml").read_bytes()
+    matrix = np.random.default_rng(0).random((len(tiny.WORDS) - 1, 4), np.float32)
+    save_vectors(folder / "vectors", [word.lower() for word in tiny.WORDS[1:]], matrix)
+    files["BioWordVec"] = (folder / "vectors").read_bytes()
+    server.files |= {f"/{name}": content for name, content in files.items()}
+    names = [f"pubmed26n000{number}.xml.gz" for number in (1, 2, 3)]
+    server.files["/baseline/"] = "".join(f'<a href="{name}">' for name in names).encode()
+    for number, name in enumerate(names):
+        content = gzip.compress(tiny.pubmed(tiny.citation(number, "Wild-type (WT) mice")).encode())
+        server.files[f"/baseline/{name}"] = content
+        server.files[f"/baseline/{name}.md5"] = hashlib.md5(content).hexdigest().encode()
+    return {"pubmed": {"url": f"{server.url}/baseline"}} | {
+        name: {
+            "url": f"{server.url}/{name}",
+            "checksum": f"sha256:{hashlib.sha256(data).hexdigest()}",
+        }
+        for name, data in files.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def config(server, encoder_folder, answerer_folder, tmp_path_factory):
+    return {
+        "preset": "small",
+        "data_dir": "my data",
+        "shards": 2,
+        "pubmed_files": 2,
+        "sources": publish(server, tmp_path_factory.mktemp("published")),
+        "embeddings": {
+            "model": str(encoder_folder),
+            "layers": 2,
+            "sizes": [1, 3],
+            "pilot_sizes": [2],
+            "biowordvec": "download",
+            "glove": {"epochs": 2},
+            "pretraining": {"steps": 3, "batch_size": 2},
+        },
+        "abbreviations": {"model": str(answerer_folder), "gold_sets": ["Ab3P", "SH"]},
+    }
+
+
+@pytest.fixture
+def fresh(config, tmp_path):
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def finished(config, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a run")
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    assert "running on the CPU" in snakemake(folder, "all", "record", "--resources", "gpu=0")
+    return folder
+
+
+def cells(folder, table):
+    with (folder / RESULTS / f"{table}.tsv").open() as stream:
+        return {(row["row"], row["column"]): row for row in csv.DictReader(stream, delimiter="\t")}
+
+
+def test_every_table_and_figure_is_made(finished):
+    for study, tables, figures in (("embeddings", 3, 5), ("abbreviations", 5, 2)):
+        folder = finished / RESULTS / study
+        for number in range(1, tables + 1):
+            assert "Preset: small" in (folder / f"table{number}.md").read_text()
+            assert r"\begin{tabular}" in (folder / f"table{number}.tex").read_text()
+            assert any(row["value"] for row in cells(finished, f"{study}/table{number}").values())
+        for number in range(1, figures + 1):
+            assert (folder / f"figure{number}.png").read_bytes().startswith(b"\x89PNG")
+            assert (folder / f"figure{number}.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_table_holds_the_best_layers_score_beside_the_papers(finished):
+    scores = (finished / RESULTS).glob("embeddings/scores/base/short/n3/layer*/Bio-SimLex.json")
+    table = cells(finished, "embeddings/table1")
+    best = max(read_json(path)["rho"] for path in scores)
+    assert float(table["Short 3", "Bio-SimLex"]["value"]) == pytest.approx(best, abs=1e-6)
+    assert table["BWV 200", "Bio-SimLex"]["value"]
+    assert table["w2v 300", "Bio-SimLex"]["published"] == "0.7341"
+    assert not table["Short 500", "Bio-SimLex"]["value"]
+
+
+def test_only_the_newest_pubmed_files_are_downloaded(finished):
+    names = sorted(path.name for path in (finished / "my data/pubmed-baseline").glob("*.gz"))
+    assert names == ["pubmed26n0002.xml.gz", "pubmed26n0003.xml.gz"]
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in snakemake(finished)
+
+
+def test_a_deleted_figure_reruns_only_its_rule(finished):
+    (finished / RESULTS / "embeddings/figure2.png").unlink()
+    assert planned(finished) == {"figure"}
+    snakemake(finished)
+
+
+@pytest.mark.parametrize(
+    ("setting", "first", "untouched"),
+    [
+        ("embeddings={glove: {epochs: 3}}", "train_glove", {"extract", "train_word2vec", "rerank"}),
+        ("embeddings={sizes: [1, 4]}", "extract", {"scan_contexts", "pretrain", "train_glove"}),
+        ("abbreviations={context: passage}", "ask_bert", {"run_ab3p", "build_suffix_arrays"}),
+        ("shards=1", "ingest_corpus", {"ask_bert", "check_dataset"}),
+    ],
+)
+def test_a_setting_reruns_only_what_depends_on_it(finished, setting, first, untouched):
+    rules = planned(finished, "--config", setting)
+    assert first in rules
+    assert not rules & untouched
+
+
+def test_any_n_can_be_asked_for_by_its_path(finished):
+    score = f"{RESULTS}/embeddings/scores/pretrained/short/n7/layer1/Bio-SimVerb.json"
+    snakemake(finished, score)
+    assert read_json(finished / score)["n"] == 7
+
+
+def test_the_page_from_the_record_holds_the_runs_tables(finished, monkeypatch, tmp_path):
+    monkeypatch.chdir(finished)
+    results = Path(RESULTS)
+    datasets, published = list(results.glob("data/*.json")), tiny.ROOT / "resources/published"
+    page = tmp_path / "results.md"
+    write_page(results / "record/provenance.json", datasets, published, page, tmp_path / "figures")
+    tables = list(results.glob("*/*.md"))
+    assert len(tables) >= 8
+    for table in tables:
+        assert table.read_text() in page.read_text()
+    assert len(list((tmp_path / "figures").iterdir())) == 7
+
+
+@pytest.mark.parametrize("preset", ["demo", "small", "workstation", "paper"])
+def test_each_presets_dag_builds_without_the_network(tmp_path, preset, monkeypatch, server):
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, server.url)
+    before = len(server.requests)
+    assert {"ask_bert", "extract", "figure"} <= planned(tmp_path, "--config", f"preset={preset}")
+    assert len(server.requests) == before
+    assert [path.name for path in tmp_path.iterdir()] == [".snakemake"]
+
+
+@pytest.mark.parametrize(
+    ("target", "setting", "message"),
+    [
+        ("data/SH.json", "presets=small", "Unknown setting `presets`"),
+        ("data/SH.json", "datasets={SH: nowhere.xml}", "nowhere.xml is missing"),
+        ("data/Other.json", "seed=0", "Unknown dataset Other"),
+        ("models/base.json", "embeddings={model: nobody/nothing}", "nobody/nothing is not"),
+    ],
+)
+def test_a_fault_gets_one_message_and_no_output(fresh, target, setting, message):
+    output = snakemake(fresh, f"{RESULTS}/{target}", "--config", setting, succeeds=False)
+    assert output.count("litmine: error:") == 1
+    assert message in output
+    assert not (fresh / RESULTS / target).exists()
+
+
+def test_a_changed_file_is_refused_and_kept(fresh):
+    changed = fresh / "my data/similarity/Bio-SimLex.txt"
+    changed.parent.mkdir(parents=True)
+    changed.write_text("a\tb\t1\n")
+    output = snakemake(fresh, f"{RESULTS}/data/Bio-SimLex.json", "--forceall", succeeds=False)
+    assert "wrong checksum" in output
+    assert changed.read_text() == "a\tb\t1\n"
