@@ -56,8 +56,8 @@ def test_the_seed_changes_the_sample(sample):
 
 
 def test_repeats_and_overlong_contexts_are_left_out(sample):
-    fits = "cell " + "x" * 509
-    corpus = [("cell and cell", "a cell", fits, fits + "x"), ("a cell", "cell" + " \u200b" * 600)]
+    fits = "cell" + " x" * 509
+    corpus = [("cell and cell", "a cell", fits, fits + " x"), ("a cell", "cell" + " \u200b" * 600)]
     corpus += [("cell " + "the " * 512, "cells, T-cell")]
     kept = {row["text"] for row in sample(10, corpus, shards=2)}
     assert kept == {"a cell", fits, corpus[1][1]}

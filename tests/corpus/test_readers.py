@@ -104,6 +104,7 @@ def test_encodings_and_packing_change_nothing(read, content):
     [
         ("a.jsonl", '{"text": "a"}\n{"text": ', "a.jsonl, line 2 is not JSON"),
         ("a.jsonl", '{"words": "a"}', "line 1 has no text"),
+        ("a.jsonl", '[{"text": "a"}]', "line 1 has no text"),
         ("a.gz", gzip.compress(LINES.encode())[:-9], "a.gz is truncated"),
         ("a.tar", tiny.tar({"a": LINES, "b": LINES}, "w")[:1024], "a.tar is truncated"),
         ("a.tar.gz", tiny.tar({"a": LINES})[:-4], "a.tar.gz is truncated"),
@@ -112,7 +113,7 @@ def test_encodings_and_packing_change_nothing(read, content):
         ("a.txt", "ö\n".encode() + "ö\n".encode("cp1252"), "do not fit its encoding"),
         ("a.bin", b"PAR1\0\0\0\1\2", "a.bin is not text"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_damage_is_named(read, name, content, message):
     with pytest.raises(LitmineError, match=message):

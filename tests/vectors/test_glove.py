@@ -46,10 +46,14 @@ def test_one_step_worked_by_hand():
 def test_training_finds_topics_and_does_not_depend_on_threads(tmp_path):
     chooser = random.Random(0)
     topics = [[f"{topic}{word}" for word in range(100)] for topic in "abc"]
-    lines = [" ".join(chooser.choices(chooser.choice(topics), k=15)) for _ in range(6000)]
+    # GloVe ignores zero counts, so topics must meet now and then for it to tell them apart.
+    words = [word for topic in topics for word in topic]
+    lines = [
+        " ".join(chooser.choices(chooser.choice(topics) * 10 + words, k=15)) for _ in range(9000)
+    ]
     text, vocabulary = tmp_path / "text", tmp_path / "vocabulary"
     text.write_text("\n".join(lines))
-    write_json(vocabulary, {word: 1 for topic in topics for word in topic})
+    write_json(vocabulary, dict.fromkeys(words, 1))
     for threads in (1, 2):
         glove.train_glove(text, vocabulary, tmp_path / f"{threads}.bin", 10, 25, 15, 0, threads)
     assert (tmp_path / "1.bin").read_bytes() == (tmp_path / "2.bin").read_bytes()

@@ -61,6 +61,7 @@ def test_damaged_vector_files_are_named(tmp_path, content, message):
         "My pairs;;\r\n\r\nWord 1;Word 2;Score\r\nAsia;lung cancer;7,5\r\n;;\r\nDNA;gène;2".encode(
             "cp1252"
         ),
+        "Mean,id,Term1,Term2\n7.5,1,Asia,lung cancer\n2,2,DNA,gène\n".encode(),
         '# comment\n"Asia", "lung cancer", 7.5\nDNA,gène,2.0\n'.encode("utf-16"),
     ],
 )
@@ -74,6 +75,7 @@ def test_benchmarks_as_people_save_them(tmp_path, content):
     [
         ("a\tb\t1\nc\td\thigh\n", "line 2 is not two terms and a rating"),
         ("a\tb\t1,273\nc\td\t2\n", "decimals or thousands"),
+        ("a\tb\tn/a\nc\td\t1\n", "line 1 is not two terms and a rating"),
         ("only words\n", "has no row"),
     ],
 )

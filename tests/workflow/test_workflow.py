@@ -6,6 +6,7 @@ import hashlib
 import re
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -45,8 +46,13 @@ def publish(server, folder):
         "Bio-SimVerb": tiny.benchmark(1).encode(),
         "Bio-SimLex": tiny.benchmark(2).encode(),
     }
-    for name, demo in (("Ab3P", "clinic"), ("SH", "genes")):
-        write_gold_set(tiny.ROOT / f"resources/demo/Demo-{demo}.txt", folder / "gold.xml")
+    # Texts so short that even an untrained model's five best spans are often right.
+    marked = [
+        f"{{{a} {b}}} (^{(a[0] + b[0]).upper()}^)" for a, b in permutations(tiny.ONE_PIECE[:8], 2)
+    ]
+    for name, lines in (("Ab3P", marked[::2]), ("SH", marked[1::2])):
+        (folder / f"{name}.txt").write_text("\n".join(lines))
+        write_gold_set(folder / f"{name}.txt", folder / "gold.xml")
         files[name] = (folder / "gold.xml").read_bytes()
     matrix = np.random.default_rng(0).random((len(tiny.WORDS) - 1, 4), np.float32)
     save_vectors(folder / "vectors", [word.lower() for word in tiny.WORDS[1:]], matrix)

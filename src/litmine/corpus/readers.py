@@ -18,6 +18,7 @@ _XML_ROOT = re.compile(
     r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)\s*)*+<([\w:]+)", re.S
 )
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_JSON_LINES_NAME = re.compile(r"\.(jsonl|ndjson)(\.(gz|xz|bz2))?$", re.I)
 # Read as prose, these would give one document full of field names.
 _NOT_PROSE = re.compile(r"\.(csv|tsv|json|xml|nxml|nbib|ris|pdf|pubtator)(\.(gz|xz|bz2))?$", re.I)
 _FORMATS = "plain text, JSON Lines, CORD-19, PubMed XML or BioC XML"
@@ -32,7 +33,8 @@ def read_documents(paths: Iterable[Path]) -> Iterator[Document]:
             for entry in unpack(path, skip=cord19.is_release_extra):
                 head = head_text(entry)
                 root = match[1] if (match := _XML_ROOT.match(head)) else None
-                if cord19.is_parse(head) and not _is_json_lines(entry, head):
+                named_lines = _JSON_LINES_NAME.search(entry.name)
+                if cord19.is_parse(head) and not (named_lines or _has_several_objects(head)):
                     papers.add_parse(entry)
                 elif cord19.is_metadata(head):
                     papers.add_metadata(entry)
@@ -40,7 +42,7 @@ def read_documents(paths: Iterable[Path]) -> Iterator[Document]:
                     citations.add(entry)
                 elif root == "collection":
                     yield from _read_bioc(entry)
-                elif _JSON_OBJECT.match(head):
+                elif _JSON_OBJECT.match(head) or named_lines:
                     yield from read_json_lines(entry)
                 elif _NOT_PROSE.search(entry.name) or head.startswith(("<?xml", "%PDF-")):
                     raise LitmineError(f"{entry.name} is not {_FORMATS}. Convert or remove it.")
@@ -50,8 +52,8 @@ def read_documents(paths: Iterable[Path]) -> Iterator[Document]:
         yield from citations.documents()
 
 
-def _is_json_lines(entry: Entry, head: str) -> bool:
-    return ".jsonl" in entry.name.rpartition("/")[2] or bool(re.search(r"\}\r?\n\{", head))
+def _has_several_objects(head: str) -> bool:
+    return bool(re.search(r"\}\r?\n\{", head))
 
 
 def _read_bioc(entry: Entry) -> Iterator[Document]:

@@ -88,8 +88,8 @@ def _introduction(settings: Settings, run: dict[str, Any]) -> str:
 
 `make page` writes this page from the [record](results/record) of one run: each pair's cosine, each
 question's candidate offsets, and their [provenance](results/record/provenance.json). Its jobs took
-{minutes:.0f} minutes in all on {run["machine"]["cores"]} cores. [method.md](method.md) says how each
-value is computed.
+{minutes:.0f} minutes in all on {run["machine"]["cores"]} cores. [method.md](method.md) says how
+each value is computed.
 
 ## What was substituted
 

@@ -14,7 +14,9 @@ from litmine.files.decoding import text_lines
 from litmine.files.unpacking import unpack
 
 DELIMITERS = "\t;,| "
-_RATING = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_RATING = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_TERM_HEADING = re.compile(r"(word|term|concept|noun|verb|w)[\s_.-]*[12ab]", re.I)
+_RATING_HEADING = re.compile(r"score|rating|sim|related|mean|human", re.I)
 
 
 class RatedPair(NamedTuple):
@@ -38,21 +40,53 @@ def read_benchmark(path: Path) -> list[RatedPair]:
 
 
 def _pairs(name: str, lines: list[str]) -> list[RatedPair]:
-    tables = [[_cells(line, delimiter) for line in lines] for delimiter in DELIMITERS]
-    rows = max(tables, key=lambda table: sum(map(_is_pair, table)))
-    numbered = [(number, row) for number, row in enumerate(rows, start=1) if row]
-    start = next((at for at, (_, row) in enumerate(numbered) if _is_pair(row)), None)
+    tables = [_table(lines, delimiter) for delimiter in DELIMITERS]
+    rows = max(tables, key=lambda table: sum(map(_is_pair, table.values())))
+    start = next((number for number, row in rows.items() if _is_pair(row)), None)
     if start is None:
-        raise LitmineError(f"{name} has no row of two terms and a rating, such as `cat,dog,7.5`.")
-    # Title rows are narrower than pairs, and only the last row above the pairs can be a header.
-    skipped = [item for item in numbered[: max(0, start - 1)] if len(item[1]) >= 3]
-    for number, row in skipped + numbered[start:]:
-        if not _is_pair(row):
+        raise LitmineError(
+            f"{name} has no row of two terms and a rating, such as `cat,dog,7.5`. If it has more "
+            "columns, head the three with `word1`, `word2` and `score`."
+        )
+    for number, row in rows.items():
+        is_title = number < start and len(row) == 1
+        if not is_title and not _is_pair(row):
             raise LitmineError(
                 f"{name}, line {number} is not two terms and a rating: "
                 f"{lines[number - 1].strip()[:200]!r}. Correct or remove it."
             )
-    return _rated(name, [row for _, row in numbered[start:]])
+    return _rated(name, [row for number, row in rows.items() if number >= start])
+
+
+def _table(lines: list[str], delimiter: str) -> dict[int, list[str]]:
+    """Rows by line number. A header picks the columns, and all that is above it is dropped."""
+    rows: dict[int, list[str]] = {}
+    columns = None
+    for number, line in enumerate(lines, start=1):
+        cells = _cells(line, delimiter)
+        if (
+            columns is None
+            and not any(map(_is_pair, rows.values()))
+            and (columns := _header(cells))
+        ):
+            rows.clear()
+        elif any(cells):
+            named = [cells[at] if at < len(cells) else "" for at in columns or []]
+            rows[number] = named or _without_margins(cells)
+    return rows
+
+
+def _header(cells: list[str]) -> list[int] | None:
+    terms = [at for at, cell in enumerate(cells) if _TERM_HEADING.fullmatch(cell)]
+    ratings = [
+        at for at, cell in enumerate(cells) if _RATING_HEADING.search(cell) and at not in terms
+    ]
+    return terms + ratings[:1] if len(terms) == 2 and ratings else None
+
+
+def _without_margins(cells: list[str]) -> list[str]:
+    filled = [at for at, cell in enumerate(cells) if cell]
+    return cells[filled[0] : filled[-1] + 1]
 
 
 def _rated(name: str, rows: list[list[str]]) -> list[RatedPair]:
@@ -75,15 +109,12 @@ def _cells(line: str, delimiter: str) -> list[str]:
     if line.lstrip().startswith("#"):
         return []
     try:
-        row = next(csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True), [])
+        row = next(
+            csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
+        )
     except csv.Error:
         return [line]
-    cells = [cell.strip() for cell in row]
-    while cells and not cells[-1]:
-        cells.pop()
-    while cells and not cells[0]:
-        cells.pop(0)
-    return cells
+    return [cell.strip() for cell in row]
 
 
 def _is_pair(row: list[str]) -> bool:
