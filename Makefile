@@ -1,10 +1,11 @@
 PYTHON ?= python3
-DATA ?= data
+# Real data in a folder `shared` beside the checkout is used if it is there, as the tests do.
+DATA ?= $(or $(wildcard ../shared/data),data)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SMALL := --config preset=small data_dir="$(DATA)"
 
-.PHONY: demo test lint record page schema pins
+.PHONY: demo test lint benchmark model record page schema pins
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --quiet rules
@@ -18,6 +19,14 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+
+benchmark: $(INSTALLED)
+	$(BIN)/python benchmarks/run.py "$(DATA)"
+
+# Train the abbreviation finder on all four gold sets, and put it in the package.
+model: $(INSTALLED)
+	$(BIN)/snakemake results/small/abbreviations/finder/model.npz $(SMALL)
+	cp results/small/abbreviations/finder/model.npz src/litmine/abbreviations/finder/
 
 # Run the small preset, keep its measurements under docs/, and write the page from them.
 record: $(INSTALLED)

@@ -7,6 +7,7 @@ dependencies:
   - pip:
       - filelock==4.7.0
       - gensim==4.4.0
+      - lightgbm==4.7.0
       - lxml==6.2.1
       - matplotlib==3.11.2
       - numba==0.68.1

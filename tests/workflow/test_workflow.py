@@ -135,6 +135,16 @@ def test_a_table_holds_the_best_layers_score_beside_the_papers(finished):
     assert not table["Short 500", "Bio-SimLex"]["value"]
 
 
+def test_the_finder_is_compared_with_intervals(finished):
+    table = cells(finished, "abbreviations/finder_whole")
+    assert (
+        table["SH: Ab3P", "F"]["value"]
+        == cells(finished, "abbreviations/table1")["SH", "Ab3P"]["value"]
+    )
+    lead = table["Pooled: litmine + both", "Lead over Ab3P"]
+    assert float(lead["low"]) <= float(lead["value"]) <= float(lead["high"])
+
+
 def test_only_the_newest_pubmed_files_are_downloaded(finished):
     names = sorted(path.name for path in (finished / "my data/pubmed-baseline").glob("*.gz"))
     assert names == ["pubmed26n0002.xml.gz", "pubmed26n0003.xml.gz"]

@@ -7,7 +7,7 @@ from litmine.files.fingerprint import code_fingerprint
 from litmine.study.catalogue import PUBMED_FILE_PATTERN, Catalogue
 from litmine.study.descriptions import describe
 from litmine.study.loading import load_settings
-from litmine.study.outputs import PARTS, suffixes
+from litmine.study.outputs import parts_of, suffixes
 
 ROOT = Path(workflow.basedir)
 RESOURCES = ROOT / "resources"
@@ -27,6 +27,7 @@ LOGS = f"{OUT}/logs"
 DATASET = f"{OUT}/data/{{}}.json"
 SHARDS = range(settings.shards)
 MODEL_THREADS = 8
+PARTS = parts_of(settings)
 
 EMBEDDINGS = f"{OUT}/embeddings"
 BENCHMARKS = settings.embeddings.benchmarks
@@ -160,6 +161,7 @@ def measurements():
         rules.count_contexts.output.summary,
         *expand(rules.run_ab3p.output.questions, benchmark=GOLD_SETS),
         *expand(rules.count_candidates.output.candidates, benchmark=GOLD_SETS),
+        *(FINDER_PREDICTIONS if "finder" in PARTS["abbreviations"] else []),
         *(
             f"{OUT}/{study}/setup/{part}.json"
             for study in PARTS

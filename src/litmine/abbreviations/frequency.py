@@ -44,17 +44,28 @@ def write_candidates(
     candidates: Path,
     corpora_hold_gold: bool,
 ) -> None:
+    by_pattern = read_counts(patterns, corpus_counts, gold_counts, corpora_hold_gold)
+    found = zip(load_records(answers, Answer), _patterns(gold, questions, answers), strict=True)
+    save_records(
+        candidates, Candidate, (Candidate._make([*answer, *by_pattern[p]]) for answer, p in found)
+    )
+
+
+def read_counts(
+    patterns: Path, corpus_counts: list[Path], gold_counts: Path, corpora_hold_gold: bool
+) -> dict[str, list[int]]:
+    """Each pattern's count with the gold sets' own text, and without it."""
     in_corpora = sum(np.array(read_json(path), np.int64) for path in corpus_counts)
     in_gold = np.array(read_json(gold_counts), np.int64)
     if corpora_hold_gold:
         counts = [in_corpora, np.maximum(in_corpora - in_gold, 0)]
     else:
         counts = [in_corpora + in_gold, in_corpora]
-    by_pattern = dict(zip(read_json(patterns), np.array(counts).T.tolist(), strict=True))
-    found = zip(load_records(answers, Answer), _patterns(gold, questions, answers), strict=True)
-    save_records(
-        candidates, Candidate, (Candidate._make([*answer, *by_pattern[p]]) for answer, p in found)
-    )
+    return dict(zip(read_json(patterns), np.array(counts).T.tolist(), strict=True))
+
+
+def pattern_of(short: str, long: str) -> str:
+    return f"{long} ({short}"
 
 
 def _patterns(gold: Path, questions: Path, answers: Path) -> Iterator[str]:
@@ -63,7 +74,7 @@ def _patterns(gold: Path, questions: Path, answers: Path) -> Iterator[str]:
         question = asked[answer.question]
         text = passages[question.passage].text
         short = text[question.short_start : question.short_end]
-        yield f"{text[answer.start : answer.end]} ({short}"
+        yield pattern_of(short, text[answer.start : answer.end])
 
 
 def _each_document_once(sets: Iterable[list[GoldPassage]]) -> Iterator[str]:

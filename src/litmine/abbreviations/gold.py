@@ -1,5 +1,6 @@
 """Gold sets of abbreviation definitions, read from BioC XML."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -58,3 +59,12 @@ def _pairs(passage: Any, where: str) -> tuple[Pair, ...]:
             )
         pairs.append((short, long))
     return tuple(pairs)
+
+
+def document_hash(document: str) -> bytes:
+    return hashlib.sha256(document.encode()).digest()
+
+
+def is_held_out(document: str) -> bool:
+    """The half of each gold set that the finder's design never saw. Do not change this."""
+    return bool(document_hash(document)[0] & 1)

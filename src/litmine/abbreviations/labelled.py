@@ -20,6 +20,7 @@ class LabelledAnswers:
     ) -> None:
         self.passages, self.questions, self._answers = passages, questions, answers
         self._pairs = [self._pair(questions[a.question], a.start, a.end) for a in answers]
+        self.documents = [passages[at].document for at, _ in self._pairs]
         self.rank = np.array([answer.rank for answer in answers], int)
         self.correct = np.array([pair in passages[at].pairs for at, pair in self._pairs], bool)
         self.charmatch = np.array([charmatch(*pair) for _, pair in self._pairs], bool)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, get_type_hints
 
 import pyarrow as pa
 
@@ -10,7 +10,7 @@ from litmine.files.columns import read_rows, write_rows
 
 
 class Question(NamedTuple):
-    """A definition that Ab3P found. BERT is asked about its short form."""
+    """A possible definition. BERT is asked about its short form."""
 
     passage: int
     short_start: int
@@ -41,13 +41,23 @@ class Candidate(NamedTuple):
     freq_elsewhere: int
 
 
-Record = TypeVar("Record", Question, Answer, Candidate)
+class Found(NamedTuple):
+    """A definition that a variant of litmine's finder gave."""
+
+    system: str
+    passage: int
+    short_start: int
+    short_end: int
+    long_start: int
+    long_end: int
+
+
+Record = TypeVar("Record", Question, Answer, Candidate, Found)
+_COLUMN_TYPES = {int: pa.int64(), float: pa.float32(), str: pa.string()}
 
 
 def save_records(target: Path, kind: type[Record], records: Iterable[Record]) -> None:
-    schema = pa.schema(
-        (field, pa.float32() if field == "score" else pa.int64()) for field in kind._fields
-    )
+    schema = pa.schema((field, _COLUMN_TYPES[hint]) for field, hint in get_type_hints(kind).items())
     write_rows(target, (record._asdict() for record in records), schema)
 
 

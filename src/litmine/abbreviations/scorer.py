@@ -32,7 +32,12 @@ def tally(passages: Sequence[GoldPassage], predictions: Iterable[tuple[int, Pair
 
 
 def score(counts: Tally) -> Score:
-    correct, predicted, gold = counts.sum(axis=0).tolist()
-    if not correct:
-        return Score(0.0, 0.0, 0.0)
-    return Score(correct / predicted, correct / gold, 2 * correct / (predicted + gold))
+    totals = counts.sum(axis=0)
+    correct, predicted, gold = totals.tolist()
+    return Score(correct / max(1, predicted), correct / max(1, gold), float(f_of_totals(totals)))
+
+
+def f_of_totals(totals: Tally) -> NDArray[np.float64]:
+    """F from correct, predicted and gold counts along the last axis."""
+    f: NDArray[np.float64] = 2 * totals[..., 0] / np.maximum(1, totals[..., 1] + totals[..., 2])
+    return f

@@ -17,6 +17,7 @@ RECEIPT_SUFFIX = ".receipt.json"
 PACKAGES = (
     "litmine",
     "gensim",
+    "lightgbm",
     "numba",
     "numpy",
     "pyab3p",

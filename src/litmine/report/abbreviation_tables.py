@@ -9,6 +9,15 @@ UNIDENTIFIED = (
     "The data do not determine this model: a feature is constant or separates the answers"
 )
 COEFFICIENTS = 4
+SYSTEM_LABELS = {
+    "ab3p": "Ab3P",
+    "bert": "BERT-SQuAD",
+    "reranker": "BERT reranked",
+    "finder": "litmine",
+    "finder+freq": "litmine + freq",
+    "finder+bert": "litmine + BERT",
+    "finder+both": "litmine + both",
+}
 
 
 def table1(sources: Sources) -> Table:
@@ -91,6 +100,36 @@ def reranked(sources: Sources) -> Table:
         "out the gold sets' own text."
     )
     return Table("F after reranking: the values in Figures 1 and 2.", "System", cells, notes=[note])
+
+
+def finder(sources: Sources) -> Table:
+    title = "litmine's finder and the paper's systems, on the held-out half of each set."
+    return _comparison(title, sources.summary["held_out"])
+
+
+def finder_whole(sources: Sources) -> Table:
+    title = "The same on whole sets, half of which guided the finder's design."
+    return _comparison(title, sources.summary["whole"])
+
+
+def _comparison(title: str, sets: dict[str, Any]) -> Table:
+    cells = []
+    for name, systems in sets.items():
+        for system, results in systems.items():
+            row = f"{name}: {SYSTEM_LABELS[system]}"
+            cells += [Cell(row, key.title(), results[key]) for key in ("precision", "recall", "f")]
+            for key, column in (
+                ("over_ab3p", "Lead over Ab3P"),
+                ("over_finder", "Lead over litmine"),
+            ):
+                if key in results:
+                    value, low, high = results[key]
+                    cells.append(Cell(row, column, value, interval=(low, high)))
+    note = (
+        "The finder and the three-feature reranker are fitted without the set that they are scored "
+        "on. Leads are in F, with a paired 95% bootstrap interval over documents."
+    )
+    return Table(title, "System", cells, notes=[note])
 
 
 def _numbered(sources: Sources) -> dict[str, dict[str, Any]]:

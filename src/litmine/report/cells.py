@@ -19,6 +19,7 @@ class Cell:
     column: str
     value: float | None = None
     layer: int | None = None
+    interval: tuple[float, float] | None = None
     footnote: str = ""
     not_run: str = ""
     published: str = ""

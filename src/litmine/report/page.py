@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from litmine.abbreviations.comparison import summarise_comparison
 from litmine.abbreviations.reranking import summarise_rerankers
 from litmine.abbreviations.systems import summarise_systems
 from litmine.errors import LitmineError
@@ -14,7 +15,7 @@ from litmine.report.cells import Sources
 from litmine.report.figures import draw_figure
 from litmine.report.table_formats import as_markdown
 from litmine.report.tables import make_table
-from litmine.study.outputs import PARTS
+from litmine.study.outputs import parts_of
 from litmine.study.settings import Settings
 from litmine.vectors.cosines import summarise_cosines
 
@@ -30,7 +31,7 @@ def write_page(
     sections = [_introduction(settings, run)]
     with tempfile.TemporaryDirectory() as scratch, whole_folder(figures) as drawn:
         summaries = _summarise(record, settings, _checked(datasets, run), Path(scratch))
-        for study, outputs in PARTS.items():
+        for study, outputs in parts_of(settings).items():
             sections.append(f"## {HEADINGS[study]}\n")
             for output, part in outputs.items():
                 setup = record / study / "setup" / f"{part}.json"
@@ -63,7 +64,9 @@ def _summarise(
     record: Path, settings: Settings, datasets: dict[str, Path], scratch: Path
 ) -> dict[str, Path]:
     summaries = {
-        part: scratch / f"{part}.json" for outputs in PARTS.values() for part in outputs.values()
+        part: scratch / f"{part}.json"
+        for outputs in parts_of(settings).values()
+        for part in outputs.values()
     }
     benchmarks = [datasets[name] for name in settings.embeddings.benchmarks]
     for part in ("main", "pilot"):
@@ -76,6 +79,9 @@ def _summarise(
     candidates = [record / f"abbreviations/candidates/{name}.parquet" for name in names]
     summarise_systems(gold, questions, candidates, summaries["systems"])
     summarise_rerankers(gold, questions, candidates, summaries["rerankers"])
+    if "finder" in summaries:
+        found = [record / f"abbreviations/finder/predictions/{name}.parquet" for name in names]
+        summarise_comparison(gold, questions, candidates, found, summaries["finder"], settings.seed)
     contexts = record / "embeddings/summaries/contexts.json"
     return summaries | {"split": summaries["main"], "contexts": contexts}
 

@@ -39,8 +39,9 @@ def as_tsv(table: Table) -> str:
             cell.footnote,
         ]
         value = "" if cell.value is None else round(cell.value, 6)
+        ends = [round(end, 6) for end in cell.interval] if cell.interval else ["", ""]
         writer.writerow(
-            [cell.row, cell.column, value, "", "", cell.published, "; ".join(filter(None, notes))]
+            [cell.row, cell.column, value, *ends, cell.published, "; ".join(filter(None, notes))]
         )
     return text.getvalue()
 
@@ -99,7 +100,10 @@ def _blocks(
 def _ours(cell: Cell, decimals: int) -> str:
     if cell.value is None:
         return NOT_RUN if cell.not_run else "undefined"
-    return f"{cell.value:.{decimals}f}" + ("" if cell.layer is None else f" ({cell.layer})")
+    text = f"{cell.value:z.{decimals}f}"
+    if cell.interval:
+        text += " ({0:z.{2}f} to {1:z.{2}f})".format(*cell.interval, decimals)
+    return text if cell.layer is None else f"{text} ({cell.layer})"
 
 
 def _footnote_marks(table: Table) -> dict[str, str]:

@@ -18,7 +18,7 @@ class Description:
 
 def describe(settings: Settings, catalogue: Catalogue, part: str) -> Description:
     wording: dict[str, Any] = {"preset": settings.preset, "details": [], "not_run": {}}
-    if part in ("systems", "rerankers"):
+    if part in ("systems", "rerankers", "finder"):
         study = settings.abbreviations
         wording["papers_model"] = Abbreviations().model
         whole = study.context == "passage"
@@ -30,7 +30,7 @@ def describe(settings: Settings, catalogue: Catalogue, part: str) -> Description
         if part == "systems":
             return Description("questions", [], wording)
         if not study.corpora_hold_gold:
-            wording["details"].append("freq also counts the gold sets' own text.")
+            wording["details"].append("The rerankers' freq also counts the gold sets' own text.")
         return Description("questions", study.corpora, wording)
     wording["papers_model"] = Embeddings().model
     if part in ("main", "pilot") and (absence := catalogue.biowordvec_absence()):

@@ -1,6 +1,8 @@
 """Each study's tables and figures, and the part of the study that each is made from."""
 
-PARTS = {
+from litmine.study.settings import Settings
+
+_PARTS = {
     "embeddings": {
         "table1": "main",
         "figure1": "main",
@@ -20,8 +22,19 @@ PARTS = {
         "reranked": "rerankers",
         "figure1": "rerankers",
         "figure2": "rerankers",
+        "finder": "finder",
+        "finder_whole": "finder",
     },
 }
+
+
+def parts_of(settings: Settings) -> dict[str, dict[str, str]]:
+    """The finder is scored by models trained on the other gold sets, so one set is too few."""
+    has_others = len(settings.abbreviations.gold_sets) > 1
+    return {
+        study: {output: part for output, part in outputs.items() if has_others or part != "finder"}
+        for study, outputs in _PARTS.items()
+    }
 
 
 def suffixes(output: str) -> tuple[str, ...]:

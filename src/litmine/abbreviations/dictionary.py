@@ -1,0 +1,105 @@
+"""A corpus's short forms, each with its long forms, their counts and an example."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from litmine.abbreviations.definition import Abbreviation
+from litmine.abbreviations.finder.folding import FoldedText
+from litmine.corpus.sentences import sentence_spans
+
+EXAMPLE_REACH = 150
+_WORD = re.compile(r"[a-z]+|\d+")
+# Endings and British spellings that do not make another term.
+_SPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=...)ies$", "y"),
+        (r"(?<=..)(sis|ses)$", "s"),
+        (r"(?<=..[sxh])es$|(?<=..[^s])s$", ""),
+        (r"(?<=...)our", "or"),
+        (r"[ao]e(?=..)", "e"),
+        (r"(?<=...[iy])z", "s"),
+        (r"(?<=..)re$", "er"),
+        (r"(?<=..)s+e?$|(?<=...)e$", ""),
+    )
+]
+
+
+class Sighting(NamedTuple):
+    short: str
+    long: str
+    example: str
+
+
+class Sense(NamedTuple):
+    """One meaning of a short form. `long` is its commonest spelling, and `variants` the others."""
+
+    short: str
+    long: str
+    definitions: int
+    documents: int
+    variants: list[str]
+    example_doc_id: str
+    example: str
+
+
+@dataclass
+class _Tally:
+    example_doc_id: str
+    example: str
+    documents: int = 0
+    spellings: Counter[str] = field(default_factory=Counter)
+
+
+class Dictionary:
+    def __init__(self) -> None:
+        self._tallies: dict[str, dict[str, _Tally]] = defaultdict(dict)
+
+    def add(self, doc_id: str, sightings: Iterable[Sighting]) -> None:
+        seen = set()
+        for short, long, example in sightings:
+            place = singular(short, long), variant_key(long)
+            tally = self._tallies[place[0]].setdefault(place[1], _Tally(doc_id, example))
+            tally.spellings[long] += 1
+            tally.documents += place not in seen
+            seen.add(place)
+
+    def senses(self) -> Iterator[Sense]:
+        """By short form, and within it the sense of most documents first."""
+        for short, tallies in sorted(self._tallies.items()):
+            for tally in sorted(tallies.values(), key=lambda tally: -tally.documents):
+                long, *variants = [spelling for spelling, _ in tally.spellings.most_common()]
+                counts = tally.spellings.total(), tally.documents
+                yield Sense(short, long, *counts, variants, tally.example_doc_id, tally.example)
+
+
+def sighting(text: str, found: Abbreviation) -> Sighting:
+    """A definition with its sentence, or as much of the sentence as is near."""
+    first, last = min(found.short_span + found.long_span), max(found.short_span + found.long_span)
+    offset = max(0, first - EXAMPLE_REACH, text.rfind("\n\n", max(0, first - EXAMPLE_REACH), first))
+    window = text[offset : last + EXAMPLE_REACH]
+    touched = [
+        (a, b) for a, b in sentence_spans(window) if a < last - offset and first - offset < b
+    ]
+    example = window[touched[0][0] : touched[-1][1]]
+    return Sighting(*(" ".join(part.split()) for part in (found.short, found.long, example)))
+
+
+def singular(short: str, long: str) -> str:
+    """`SNPs` is filed under `SNP`, but `Cas` and `GTPs` for `... synthase` stay as they are."""
+    is_plural = short.endswith("s") and short[-2:-1].isupper() and re.search(r"[^s]s\b|[ai]$", long)
+    return short[:-1] if is_plural else short
+
+
+def variant_key(long: str) -> str:
+    """What is left of a long form without case, accents, punctuation, plurals and spelling."""
+    return "".join(map(_stem, _WORD.findall(FoldedText(long).text.lower().replace("'s", ""))))
+
+
+def _stem(word: str) -> str:
+    for pattern, replacement in _SPELLINGS:
+        word = pattern.sub(replacement, word)
+    return word

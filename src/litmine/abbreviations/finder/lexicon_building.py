@@ -1,0 +1,153 @@
+"""Estimating the lexicon from harvested definitions. It keeps no pair, only counts' logarithms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from math import log, log1p
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from litmine.abbreviations.finder import kernel
+from litmine.abbreviations.finder.alignment import NO_MATCH, align, best_from, short_form_letters
+from litmine.abbreviations.finder.compiling import compiled
+from litmine.abbreviations.finder.lexicon import (
+    LETTER_BITS,
+    SCALE,
+    WORD,
+    Bytes,
+    Lexicon,
+    letter_slot,
+    word_key,
+    word_slot,
+)
+from litmine.abbreviations.finder.tokens import Tokens, tokenise
+from litmine.files.atomic import read_json, whole_file
+
+FUNCTION_WORDS = """
+    a an the and or nor but of in on at to for from by with without as into via than between
+    is are was were be been has have had that which who this these those its their our we both
+""".split()  # noqa: SIM905
+NUMBER_WORDS = """
+    zero|one i first|two ii second|three iii third|four iv fourth|five v fifth|six vi sixth
+    |seven vii seventh|eight viii eighth|nine ix ninth
+""".split("|")  # noqa: SIM905
+MOST_WORDS = 50_000
+ROUNDS = 3
+# Estimates are drawn towards the average as if by this many observations.
+PRIOR = 3.0
+
+
+def bare_lexicon() -> Lexicon:
+    return Lexicon(_word_table({}), np.zeros(1 << LETTER_BITS, np.int8))
+
+
+def write_lexicon(harvests: list[Path], lexicon: Path) -> None:
+    frequency: Counter[str] = Counter()
+    before: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for harvest in map(read_json, harvests):
+        frequency.update(harvest["words"])
+        for short, long, word in harvest["definitions"]:
+            before[short, long].add(word)
+    # Each round aligns with the tables of the last, which settles which `c` of
+    # `electrocardiogram` is the one in `ECG`.
+    current = bare_lexicon()
+    for _ in range(ROUNDS):
+        roles, letters = _observe(before, current)
+        current = Lexicon(_word_table(_word_statistics(frequency, roles)), letters)
+    with whole_file(lexicon) as scratch:
+        np.savez_compressed(scratch, **current._asdict())
+
+
+def _observe(
+    definitions: Mapping[tuple[str, str], Iterable[str]], lexicon: Lexicon
+) -> tuple[dict[str, Counter[str]], NDArray[np.int8]]:
+    """Count by distinct definition, so that a famous one weighs no more than a rare one."""
+    roles: dict[str, Counter[str]] = defaultdict(Counter)
+    seen, taken = np.zeros((2, 1 << LETTER_BITS))
+    for (short, long), words_before in definitions.items():
+        text = kernel.as_bytes(f"{long} {short}")
+        tokens, used = _trace(text, len(long), len(long) + 1 + len(short), lexicon, seen, taken)
+        words = [long[start:end] for start, end in tokens[["start", "end"]].tolist()]
+        roles["before"].update(sorted(filter(None, words_before)))
+        roles["first"].update(words[:1])
+        roles["last"].update(words[-1:])
+        roles["within"].update(words)
+        roles["skipped"].update(word for word, gave in zip(words, used, strict=True) if not gave)
+    rate = (taken.sum() + 1) / (seen.sum() + 1)
+    odds = np.log((taken + PRIOR * rate) / (seen + PRIOR) / rate)
+    return roles, np.clip((odds * SCALE).round(), -127, 127).astype(np.int8)
+
+
+@compiled
+def _trace(
+    text: Bytes,
+    long_end: int,
+    short_end: int,
+    lexicon: Lexicon,
+    seen: NDArray[np.float64],
+    taken: NDArray[np.float64],
+) -> tuple[Tokens, NDArray[np.bool_]]:
+    """Align one definition, tally its inner letters, and say which tokens gave a letter."""
+    letters, misses = short_form_letters(text, long_end + 1, short_end)
+    tokens = tokenise(text, 0, long_end, lexicon.words)
+    matches = align(text, letters, misses, tokens, lexicon)
+    used = np.zeros(len(tokens), np.bool_)
+    index = best_from(0, matches, misses, tokens)[1]
+    while index != NO_MATCH:
+        match = matches[index]
+        token = tokens[match.token]
+        used[match.token] = True
+        if not match.is_initial:
+            taken[letter_slot(text, token.start, match.position, token.end)] += 1
+        index = match.following
+    for token in tokens:
+        for position in range(token.start + 1, token.end):
+            seen[letter_slot(text, token.start, position, token.end)] += 1
+    return tokens, used
+
+
+def _word_statistics(
+    frequency: Counter[str], roles: Mapping[str, Counter[str]]
+) -> dict[str, dict[str, float]]:
+    totals = {role: counts.total() + 1 for role, counts in roles.items()}
+    ten_millions = (frequency.total() + 1) / 1e7
+
+    def share(word: str, role: str, *among: str) -> float:
+        """The log odds that the word has `role` and not the others, against the average word."""
+        count, all_counts = roles[role][word], totals.get(role, 1)
+        others, all_others = (
+            sum(roles[r][word] for r in among),
+            sum(totals.get(r, 1) for r in among),
+        )
+        if "within" in among:
+            others, all_others = others - count, max(1, all_others - all_counts)
+        rate = all_counts / (all_counts + all_others)
+        return log((count + PRIOR * rate) / (others + PRIOR * (1 - rate)) * (1 - rate) / rate)
+
+    weight = frequency + Counter({word: 10 * count for word, count in roles["within"].items()})
+    return {
+        word: {
+            "frequency": log1p(frequency[word] / ten_millions),
+            "opens": share(word, "first", "before"),
+            "belongs": share(word, "within", "before"),
+            "skipped": share(word, "skipped", "within"),
+            "closes": share(word, "last", "within"),
+        }
+        for word, _ in weight.most_common(MOST_WORDS)
+    }
+
+
+def _word_table(statistics: Mapping[str, Mapping[str, float]]) -> NDArray[Any]:
+    digits = {word: str(at) for at, words in enumerate(NUMBER_WORDS) for word in words.split()}
+    words = dict.fromkeys([*FUNCTION_WORDS, *digits, *statistics])
+    table = np.zeros(2 * len(words) + 1, WORD)
+    for word in words:
+        key = word_key(kernel.as_bytes(word), 0, len(word))
+        entry = table[word_slot(table, key)]
+        entry["key"], entry["is_function_word"] = key, word in FUNCTION_WORDS
+        entry["digit"] = ord(digits.get(word, "\0"))
+        for name, value in statistics.get(word, {}).items():
+            entry[name] = max(-127, min(127, round(value * SCALE)))
+    return table

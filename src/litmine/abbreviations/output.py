@@ -1,0 +1,164 @@
+"""Writing definitions as TSV, JSON Lines or BioC, and writing and reading dictionaries."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from lxml import etree
+
+from litmine.abbreviations.definition import Abbreviation
+from litmine.abbreviations.dictionary import Sense
+from litmine.abbreviations.expansion import Inferred
+from litmine.corpus.documents import Document
+from litmine.errors import LitmineError
+from litmine.files.decoding import text_lines
+from litmine.files.unpacking import unpack
+
+Format = Literal["tsv", "jsonl", "bioc"]
+COLUMNS = ("doc_id", "short", "long", "short_start", "short_end", "long_start", "long_end", "score")
+VARIANT_SEPARATOR = " | "
+BIOC_HEAD = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n<collection><source>litmine</source><date/><key/>\n'
+)
+BIOC_TAIL = "</collection>\n"
+_LINE_BREAK = re.compile(r"\s*[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]\s*")
+_NOT_XML = re.compile("[\x00-\x08\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def head(form: Format, with_inferred: bool) -> str:
+    columns = (*COLUMNS, "inferred") if with_inferred else COLUMNS
+    return {"tsv": _tsv([columns]), "jsonl": "", "bioc": BIOC_HEAD}[form]
+
+
+def tail(form: Format) -> str:
+    return BIOC_TAIL if form == "bioc" else ""
+
+
+def definitions_text(
+    form: Format, document: Document, found: list[Abbreviation], inferred: list[Inferred] | None
+) -> str:
+    """`inferred` is None unless it was asked for, in which case every row says whether it is."""
+    if form == "bioc":
+        return _bioc(document, found, inferred or [])
+    rows: list[list[Any]] = [
+        [document.id, a.short, a.long, *a.short_span, *a.long_span, round(a.score, 4)]
+        for a in found
+    ]
+    if inferred is not None:
+        rows = [[*row, False] for row in rows]
+        rows += [
+            [document.id, a.short, a.long, *a.short_span, None, None, round(a.score, 4), True]
+            for a in inferred
+        ]
+        rows.sort(key=lambda row: row[3])
+    return _tsv(rows) if form == "tsv" else _json_lines((*COLUMNS, "inferred"), rows)
+
+
+def dictionary_lines(form: Format, senses: Iterable[Sense]) -> Iterator[str]:
+    if form == "tsv":
+        yield _tsv([Sense._fields])
+    for sense in senses:
+        yield _tsv([sense]) if form == "tsv" else _json_lines(Sense._fields, [sense])
+
+
+def read_dictionary(path: Path) -> list[Sense]:
+    """Read what `dictionary_lines` wrote. Only `short` and `long` must be there."""
+    senses = []
+    for entry in unpack(path):
+        lines = list(text_lines(entry))
+        try:
+            senses += [
+                _sense(row)
+                for row in _dictionary_rows([line for line in lines if line.strip(" \t\r\n,;")])
+            ]
+        except (ValueError, KeyError, TypeError, AttributeError, csv.Error) as error:
+            raise LitmineError(
+                f"{entry.name} is not a dictionary ({type(error).__name__}: {error}). Every row "
+                "needs `short` and `long`, under a header. `--dictionary` makes such a file."
+            ) from error
+    if not senses:
+        raise LitmineError(f"{path} holds no short forms. Make it with `--dictionary`.")
+    return senses
+
+
+def _dictionary_rows(lines: list[str]) -> Iterable[dict[str, Any]]:
+    if not lines or lines[0].lstrip().startswith("{"):
+        return map(json.loads, lines)
+    delimiter = max("\t;,", key=lines[0].count)
+    header, *rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    names = [name.strip().lower() for name in header]
+    return (dict(zip(names, map(str.strip, row), strict=False)) for row in rows)
+
+
+def _sense(row: dict[str, Any]) -> Sense:
+    if not row["short"].strip() or not row["long"].strip():
+        raise ValueError(f"an empty form in {row['short']!r}, {row['long']!r}")
+    variants = row.get("variants") or []
+    if isinstance(variants, str):
+        variants = variants.split(VARIANT_SEPARATOR)
+    documents = float(row.get("documents") or 1)
+    if not documents.is_integer() or documents < 1:
+        raise ValueError(f"{row['short']} has {row['documents']} documents")
+    return Sense(row["short"], row["long"], 0, int(documents), variants, "", "")
+
+
+def _tsv(rows: Iterable[Sequence[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        return VARIANT_SEPARATOR.join(value)
+    return _LINE_BREAK.sub(" ", value) if isinstance(value, str) else value
+
+
+def _json_lines(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    records = (dict(zip(columns, row, strict=False)) for row in rows)
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def _bioc(document: Document, found: list[Abbreviation], inferred: list[Inferred]) -> str:
+    """One passage with the whole text, annotated as the gold sets are."""
+    root = etree.Element("document")
+    _child(root, "id", document.id)
+    passage = _child(root, "passage")
+    _child(passage, "offset", "0")
+    _child(passage, "text", document.text)
+    for number, each in enumerate(found):
+        _annotation(passage, f"SF{number}", "ShortForm", each.short, each.short_span)
+        _annotation(passage, f"LF{number}", "LongForm", each.long, each.long_span)
+    for number, guess in enumerate(inferred, start=len(found)):
+        infons = {"inferred": guess.long, "score": f"{guess.score:.4f}"}
+        _annotation(passage, f"SF{number}", "ShortForm", guess.short, guess.short_span, **infons)
+    for number, each in enumerate(found):
+        relation = _child(passage, "relation", id=f"R{number}")
+        _child(relation, "infon", "ABBR", key="type")
+        _child(relation, "infon", f"{each.score:.4f}", key="score")
+        _child(relation, "node", refid=f"LF{number}", role="LongForm")
+        _child(relation, "node", refid=f"SF{number}", role="ShortForm")
+    return f"{etree.tostring(root, encoding='unicode')}\n"
+
+
+def _annotation(
+    passage: Any, name: str, role: str, text: str, span: tuple[int, int], **infons: str
+) -> None:
+    annotation = _child(passage, "annotation", id=name)
+    for key, value in {"type": "ABBR", "ABBR": role, **infons}.items():
+        _child(annotation, "infon", value, key=key)
+    _child(annotation, "location", offset=str(span[0]), length=str(span[1] - span[0]))
+    _child(annotation, "text", text)
+
+
+def _child(parent: Any, tag: str, text: str | None = None, **attributes: str) -> Any:
+    element = etree.SubElement(parent, tag, attributes)
+    # XML cannot hold these characters; a space keeps every offset true.
+    element.text = None if text is None else _NOT_XML.sub(" ", text)
+    return element

@@ -1,0 +1,63 @@
+"""What `litmine abbreviations` does."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from litmine import find_abbreviations
+from litmine.abbreviations import output
+from litmine.abbreviations.dictionary import Dictionary, Sighting, sighting
+from litmine.abbreviations.expansion import Expander
+from litmine.cli.parallel import map_documents
+from litmine.cli.progress import with_progress
+from litmine.corpus.documents import Document
+from litmine.corpus.readers import read_documents
+from litmine.errors import LitmineError
+from litmine.files.unpacking import STANDARD_INPUT
+
+
+def print_definitions(
+    files: list[Path], form: output.Format, expand: Path | None, jobs: int
+) -> None:
+    expander = Expander(output.read_dictionary(expand)) if expand else None
+    texts = map_documents(partial(_definitions, form, expander), _documents(files), jobs)
+    # The header waits for the first document, so that unreadable input prints nothing.
+    head = output.head(form, expander is not None)
+    for text in with_progress(texts, "documents", prints_results=True):
+        sys.stdout.write(head + text)
+        head = ""
+    sys.stdout.write(output.tail(form))
+
+
+def print_dictionary(files: list[Path], form: output.Format, jobs: int) -> None:
+    dictionary = Dictionary()
+    results = map_documents(_sightings, _documents(files), jobs)
+    for doc_id, sightings in with_progress(results, "documents", prints_results=False):
+        dictionary.add(doc_id, sightings)
+    sys.stdout.writelines(output.dictionary_lines(form, dictionary.senses()))
+
+
+def _documents(files: list[Path]) -> Iterator[Document]:
+    for path in files:
+        if path != STANDARD_INPUT and not path.exists():
+            raise LitmineError(
+                f"{path} does not exist. Give files, folders, or - for standard input."
+            )
+    document = None
+    for document in read_documents(files):
+        yield document
+    if document is None:
+        raise LitmineError(f"No documents were found in {', '.join(map(str, files))}.")
+
+
+def _definitions(form: output.Format, expander: Expander | None, document: Document) -> str:
+    text = document.text
+    found = find_abbreviations(text)
+    inferred = list(expander.infer(text, found)) if expander else None
+    return output.definitions_text(form, document, found, inferred)
+
+
+def _sightings(document: Document) -> tuple[str, list[Sighting]]:
+    text = document.text
+    return document.id, [sighting(text, found) for found in find_abbreviations(text)]

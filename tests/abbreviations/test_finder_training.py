@@ -1,0 +1,57 @@
+import lightgbm
+import numpy as np
+import pytest
+
+import tiny
+from litmine.abbreviations.finder import finding, kernel
+from litmine.abbreviations.finder.model import SHIPPED_MODEL, Model, load_lexicon
+from litmine.abbreviations.finder.training import PARAMETERS, distinct_documents, train
+from litmine.abbreviations.finder.trees import forest_from_lightgbm
+from litmine.abbreviations.gold import GoldPassage, is_held_out, read_gold
+from litmine.abbreviations.scorer import f_of_totals, score, tally
+from litmine.stats.bootstrap import paired_interval
+from litmine.study.demo_data import write_gold_set
+
+
+def test_the_compiled_forest_equals_lightgbm():
+    matrix = np.random.default_rng(0).normal(size=(500, 6)).round(1).astype(np.float32)
+    target = matrix[:, 0] * matrix[:, 1] + (matrix[:, 2] > 0)
+    booster = lightgbm.train(PARAMETERS | {"verbose": -1}, lightgbm.Dataset(matrix, target), 30)
+    scores = kernel.score(matrix, *forest_from_lightgbm(booster.dump_model()))
+    np.testing.assert_allclose(scores, booster.predict(matrix), atol=1e-5)
+
+
+def test_training_leaves_out_the_tested_sets_documents_and_repeats():
+    a, b, c = (GoldPassage(name, "", ()) for name in "abc")
+    assert distinct_documents([[a, b], [b, c, c], [c]], left_out={"a", "b"}) == [c, c]
+
+
+def test_the_held_out_half_never_moves():
+    assert [is_held_out(name) for name in "abcdef"] == [False, False, False, False, True, True]
+
+
+def test_a_saved_model_finds_definitions_in_an_unseen_set(tmp_path):
+    sets = []
+    for marked in sorted(tiny.ROOT.glob("resources/demo/*.txt")):
+        write_gold_set(marked, tmp_path / "gold.xml")
+        sets.append(read_gold(tmp_path / "gold.xml"))
+    trained = train(distinct_documents(sets[1:], set()), load_lexicon(SHIPPED_MODEL), seed=0)
+    trained.model.save(tmp_path / "model.npz")
+    model = Model.load(tmp_path / "model.npz")
+    found = [
+        (number, (each.short, each.long))
+        for number, passage in enumerate(sets[0])
+        for each in finding.find(passage.text, model)
+    ]
+    assert score(tally(sets[0], found)).f > 0.8
+
+
+def test_the_bootstrap_is_paired():
+    correct = np.random.default_rng(0).integers(2, size=400)
+    first = np.column_stack([correct, np.ones((400, 2), int)])
+    assert paired_interval(first, first, f_of_totals, 0) == (0, 0, 0)
+    second = first.copy()
+    second[np.flatnonzero(correct)[:40], 0] = 0
+    # One document in ten is lost, so the lead is 0.1 with a standard error of 0.015.
+    lead = paired_interval(first, second, f_of_totals, 0)
+    assert lead == pytest.approx((0.1, 0.1 - 1.96 * 0.015, 0.1 + 1.96 * 0.015), abs=0.004)
