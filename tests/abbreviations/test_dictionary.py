@@ -2,7 +2,9 @@ import pytest
 
 from litmine import find_abbreviations
 from litmine.abbreviations.dictionary import Dictionary, Sense, sighting, variant_key
+from litmine.abbreviations.dictionary_reading import read_dictionary
 from litmine.abbreviations.expansion import Expander
+from litmine.errors import LitmineError
 
 
 @pytest.mark.parametrize(
@@ -60,3 +62,12 @@ def test_inference(text, expected):
     ]
     expander = Expander(Sense(short, long, n, n, [], "", "") for short, long, n in senses)
     assert list(expander.infer(text, find_abbreviations(text))) == expected
+
+
+def test_a_dictionary_from_a_spreadsheet(tmp_path):
+    table = "My terms;\r\n;\r\nLong;Short\r\nbêta wave;BW\r\n"
+    (tmp_path / "terms.csv").write_bytes(table.encode("cp1252"))
+    assert read_dictionary(tmp_path / "terms.csv") == [("BW", "bêta wave", 0, 1, [], "", "")]
+    (tmp_path / "terms.csv").write_text(table + "total;\n", encoding="utf-8")
+    with pytest.raises(LitmineError, match="line 5 lacks a short or a long form"):
+        read_dictionary(tmp_path / "terms.csv")

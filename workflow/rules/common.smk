@@ -81,8 +81,8 @@ def downloadable():
     """A pattern for the downloads not yet on disk, so that no rerun can delete a user's data."""
     baseline = catalogue.pubmed_listing.parent
     held = one_of(path.name for path in baseline.glob("*.gz"))
-    pubmed = f"{re.escape(str(baseline))}/(?!{held}){PUBMED_FILE_PATTERN}"
-    return f"{one_of(catalogue.missing_downloads())}|{pubmed}"
+    missing = one_of(path.relative_to(catalogue.data_dir) for path in catalogue.missing_downloads())
+    return f"{missing}|{baseline.name}/(?!{held}){PUBMED_FILE_PATTERN}"
 
 
 def model_setting(role):

@@ -1,6 +1,6 @@
 rule download_file:
     output:
-        target="{file}",
+        target=str(catalogue.data_dir / "{file}"),
     log:
         f"{LOGS}/download/{{file}}.log",
     wildcard_constraints:
@@ -10,7 +10,7 @@ rule download_file:
         ENVIRONMENT
     params:
         call="litmine.files.download:download",
-        arguments=lambda wildcards: catalogue.download_arguments(Path(wildcards.file)),
+        arguments=lambda wildcards: catalogue.download_arguments(catalogue.data_dir / wildcards.file),
     script:
         CALL
 

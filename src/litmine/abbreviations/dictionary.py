@@ -11,6 +11,7 @@ from litmine.abbreviations.finder.folding import FoldedText
 from litmine.corpus.sentences import sentence_spans
 
 EXAMPLE_REACH = 150
+VARIANT_SEPARATOR = " | "
 _WORD = re.compile(r"[a-z]+|\d+")
 # Endings and British spellings that do not make another term.
 _SPELLINGS = [
@@ -89,7 +90,7 @@ def sighting(text: str, found: Abbreviation) -> Sighting:
 
 
 def singular(short: str, long: str) -> str:
-    """`SNPs` is filed under `SNP`, but `Cas` and `GTPs` for `... synthase` stay as they are."""
+    """`SNPs` is filed under `SNP`, but `Cas`, and `TPs` for a singular, stay as they are."""
     is_plural = short.endswith("s") and short[-2:-1].isupper() and re.search(r"[^s]s\b|[ai]$", long)
     return short[:-1] if is_plural else short
 

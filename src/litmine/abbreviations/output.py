@@ -1,26 +1,21 @@
-"""Writing definitions as TSV, JSON Lines or BioC, and writing and reading dictionaries."""
+"""Writing definitions and dictionaries as TSV, JSON Lines or BioC."""
 
 import csv
 import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, Literal
 
 from lxml import etree
 
 from litmine.abbreviations.definition import Abbreviation
-from litmine.abbreviations.dictionary import Sense
+from litmine.abbreviations.dictionary import VARIANT_SEPARATOR, Sense
 from litmine.abbreviations.expansion import Inferred
 from litmine.corpus.documents import Document
-from litmine.errors import LitmineError
-from litmine.files.decoding import text_lines
-from litmine.files.unpacking import unpack
 
 Format = Literal["tsv", "jsonl", "bioc"]
 COLUMNS = ("doc_id", "short", "long", "short_start", "short_end", "long_start", "long_end", "score")
-VARIANT_SEPARATOR = " | "
 BIOC_HEAD = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<collection><source>litmine</source><date/><key/>\n'
 )
@@ -63,47 +58,6 @@ def dictionary_lines(form: Format, senses: Iterable[Sense]) -> Iterator[str]:
         yield _tsv([Sense._fields])
     for sense in senses:
         yield _tsv([sense]) if form == "tsv" else _json_lines(Sense._fields, [sense])
-
-
-def read_dictionary(path: Path) -> list[Sense]:
-    """Read what `dictionary_lines` wrote. Only `short` and `long` must be there."""
-    senses = []
-    for entry in unpack(path):
-        lines = list(text_lines(entry))
-        try:
-            senses += [
-                _sense(row)
-                for row in _dictionary_rows([line for line in lines if line.strip(" \t\r\n,;")])
-            ]
-        except (ValueError, KeyError, TypeError, AttributeError, csv.Error) as error:
-            raise LitmineError(
-                f"{entry.name} is not a dictionary ({type(error).__name__}: {error}). Every row "
-                "needs `short` and `long`, under a header. `--dictionary` makes such a file."
-            ) from error
-    if not senses:
-        raise LitmineError(f"{path} holds no short forms. Make it with `--dictionary`.")
-    return senses
-
-
-def _dictionary_rows(lines: list[str]) -> Iterable[dict[str, Any]]:
-    if not lines or lines[0].lstrip().startswith("{"):
-        return map(json.loads, lines)
-    delimiter = max("\t;,", key=lines[0].count)
-    header, *rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    names = [name.strip().lower() for name in header]
-    return (dict(zip(names, map(str.strip, row), strict=False)) for row in rows)
-
-
-def _sense(row: dict[str, Any]) -> Sense:
-    if not row["short"].strip() or not row["long"].strip():
-        raise ValueError(f"an empty form in {row['short']!r}, {row['long']!r}")
-    variants = row.get("variants") or []
-    if isinstance(variants, str):
-        variants = variants.split(VARIANT_SEPARATOR)
-    documents = float(row.get("documents") or 1)
-    if not documents.is_integer() or documents < 1:
-        raise ValueError(f"{row['short']} has {row['documents']} documents")
-    return Sense(row["short"], row["long"], 0, int(documents), variants, "", "")
 
 
 def _tsv(rows: Iterable[Sequence[Any]]) -> str:

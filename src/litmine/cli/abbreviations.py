@@ -8,6 +8,7 @@ from pathlib import Path
 from litmine import find_abbreviations
 from litmine.abbreviations import output
 from litmine.abbreviations.dictionary import Dictionary, Sighting, sighting
+from litmine.abbreviations.dictionary_reading import read_dictionary
 from litmine.abbreviations.expansion import Expander
 from litmine.cli.parallel import map_documents
 from litmine.cli.progress import with_progress
@@ -20,7 +21,7 @@ from litmine.files.unpacking import STANDARD_INPUT
 def print_definitions(
     files: list[Path], form: output.Format, expand: Path | None, jobs: int
 ) -> None:
-    expander = Expander(output.read_dictionary(expand)) if expand else None
+    expander = Expander(read_dictionary(expand)) if expand else None
     texts = map_documents(partial(_definitions, form, expander), _documents(files), jobs)
     # The header waits for the first document, so that unreadable input prints nothing.
     head = output.head(form, expander is not None)

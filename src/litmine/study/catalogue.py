@@ -27,7 +27,7 @@ class Location:
 class Catalogue:
     def __init__(self, settings: Settings, resources: Path, demo_folder: Path) -> None:
         self._settings = settings
-        self._data_dir = settings.data_dir.expanduser()
+        self.data_dir = settings.data_dir.expanduser()
         self._release = f"cord19-{settings.cord19_release}"
         self._demo = {
             path.stem: demo_folder / f"{path.stem}.xml" for path in resources.glob("demo/*.txt")
@@ -37,11 +37,11 @@ class Catalogue:
             f"SimLex-{part}": demo_folder / f"SimLex-{part}.tsv" for part in ("verbs", "nouns")
         }
         archive = f"cord-19_{settings.cord19_release}.tar.gz"
-        self._paths = {self._release: self._data_dir / "cord19-releases" / archive}
+        self._paths = {self._release: self.data_dir / "cord19-releases" / archive}
         self._sources = {self._release: Source(url=f"{CORD19_RELEASES}/{archive}")}
         with (resources / "sources.tsv").open(encoding="utf-8") as table:
             for row in csv.DictReader(table, delimiter="\t"):
-                self._paths[row["name"]] = self._data_dir / row["path"]
+                self._paths[row["name"]] = self.data_dir / row["path"]
                 self._sources[row["name"]] = Source(
                     url=row["url"], checksum=row["checksum"] or None
                 )
@@ -52,14 +52,14 @@ class Catalogue:
             checksum = source.checksum or self._sources[name].checksum
             self._sources[name] = Source(url=source.url, checksum=checksum)
         self.pubmed_url = self._sources["pubmed"].url.rstrip("/") + "/"
-        self.pubmed_listing = self._data_dir / PUBMED_FOLDER / "files.txt"
+        self.pubmed_listing = self.data_dir / PUBMED_FOLDER / "files.txt"
 
     def locate(self, name: str) -> Location:
         if name in self._settings.datasets:
             return self._own(name)
         if name in self._demo:
             return Location([self._demo[name]])
-        if name in ("cord19", "pubmed") and (held := _contents(self._data_dir / name)):
+        if name in ("cord19", "pubmed") and (held := _contents(self.data_dir / name)):
             return Location(held)
         if name == "pubmed":
             return self._downloadable(name, self._pubmed_paths(), None)
@@ -98,7 +98,7 @@ class Catalogue:
             return None
         if choice == "download" and _is_writable(path):
             return None
-        return f"data_dir has no {path.relative_to(self._data_dir)}"
+        return f"data_dir has no {path.relative_to(self.data_dir)}"
 
     def _own(self, name: str) -> Location:
         paths = []
