@@ -50,16 +50,14 @@ def test_windows_reach_the_end_of_a_long_passage(model, monkeypatch):
     network, tokenizer = model
     virus = tokenizer.convert_tokens_to_ids("virus")
 
-    class PointsAtVirus:
-        config, device = network.config, network.device
+    def point_at_virus(network, encoded, batch):
+        rows = [np.array(encoded["input_ids"][index]) for index in batch]
+        assert max(map(len, rows)) <= 64
+        return [np.array([row == virus] * 2, np.float32) for row in rows]
 
-        def __call__(self, input_ids, **_):
-            assert input_ids.shape[1] <= 64
-            self.start_logits = self.end_logits = (input_ids == virus).float()
-            return self
-
+    monkeypatch.setattr(questions, "_logits", point_at_virus)
     context = "the cell " * 200 + "virus"
-    [spans] = ask(PointsAtVirus(), tokenizer, [Prompt("V", context)])
+    [spans] = ask(network, tokenizer, [Prompt("V", context)])
     assert (spans[0].start, spans[0].end) == (len(context) - 5, len(context))
 
 

@@ -10,9 +10,10 @@ from litmine.corpus.sentences import sentences
 from litmine.files.atomic import read_json, write_json
 from litmine.files.columns import write_rows
 from litmine.inference import batching
-from litmine.vectors import extraction
-from litmine.vectors.extraction import Mention, extract_shard, pieces_of, sum_mentions
+from litmine.vectors import pooling
+from litmine.vectors.extraction import extract_shard
 from litmine.vectors.means import write_means
+from litmine.vectors.pooling import Mention, pieces_of, sum_mentions
 
 TEXTS = [normalise(s) for paragraph in tiny.paragraphs(8) for s in sentences(paragraph)]
 CONTEXTS = {w: [t for t in TEXTS if TOKEN.findall(t).count(w) == 1][:6] for w in tiny.WORDS}
@@ -38,7 +39,7 @@ def plain_vector(network, tokenizer, text, word):
 @pytest.mark.parametrize("shards", [1, 3])
 def test_extraction_equals_one_sentence_at_a_time(tmp_path, encoder, plain, shards, monkeypatch):
     monkeypatch.setattr(batching, "CPU_BATCH_PIECES", 150)
-    monkeypatch.setattr(extraction, "CHUNK_CONTEXTS", 12)
+    monkeypatch.setattr(pooling, "CHUNK_CONTEXTS", 12)
     sample, coverage, sizes = tmp_path / "sample", tmp_path / "coverage", [1, 3, 5]
     rows = [
         {"word": word, "rank": rank, "text": text}
@@ -49,7 +50,7 @@ def test_extraction_equals_one_sentence_at_a_time(tmp_path, encoder, plain, shar
     write_json(coverage, {"b": {"pairs": [{"first": w, "second": w} for w in tiny.WORDS]}})
     sums = [tmp_path / f"{shard}.npz" for shard in range(shards)]
     for shard, path in enumerate(sums):
-        extract_shard(sample, coverage, encoder, path, sizes, 2, shard, shards, gpu=0, threads=1)
+        extract_shard(sample, coverage, encoder, path, sizes, 2, shard, shards, "auto", 0, 1)
     write_means(sums, coverage, tmp_path / "means.npy", tmp_path / "layout", sizes)
 
     means, words = np.load(tmp_path / "means.npy"), read_json(tmp_path / "layout")["words"]
@@ -61,7 +62,8 @@ def test_extraction_equals_one_sentence_at_a_time(tmp_path, encoder, plain, shar
 
 
 def test_a_word_without_pieces_is_not_counted(plain):
-    totals, counts = sum_mentions(*plain, {"\u200b cell": [Mention(0, 0, 1), Mention(1, 2, 6)]}, 2)
+    contexts = [("\u200b cell", [Mention(0, 0, 1), Mention(1, 2, 6)])]
+    totals, counts = sum_mentions(*plain, contexts, slots=2, depth=2)
     assert counts.tolist() == [0, 1]
     assert not totals[:, 0].any()
 

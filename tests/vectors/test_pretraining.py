@@ -23,7 +23,8 @@ def shards(tmp_path):
 
 
 def train(shards, base, start, folder):
-    pretrain(shards, base, start, folder / "model", folder / "record", 40, 4, 8, 32, 1e-2, 0, 0, 1)
+    settings = (40, 4, 8, 32, 1e-2, "auto", 0, 0, 1)
+    pretrain(shards, base, start, folder / "model", folder / "record", *settings)
 
 
 def test_examples_follow_berts_recipe(shards, encoder):

@@ -46,6 +46,7 @@ STATIC_MODELS += [] if catalogue.biowordvec_absence() else ["biowordvec"]
 
 ABBREVIATIONS = f"{OUT}/abbreviations"
 GOLD_SETS = settings.abbreviations.gold_sets
+QUESTION_SHARDS = range(settings.abbreviations.question_shards)
 
 
 wildcard_constraints:

@@ -35,6 +35,7 @@ rule pretrain:
     params:
         call=call("vectors.pretraining:pretrain"),
         arguments=settings.embeddings.pretraining.model_dump(exclude={"checkpoint"}),
+        precision=settings.precision,
         seed=settings.seed,
     script:
         CALL
@@ -59,6 +60,7 @@ rule extract:
         sizes=sizes_of,
         layers=settings.embeddings.layers,
         shards=settings.embeddings.extraction_shards,
+        precision=settings.precision,
     script:
         CALL
 

@@ -72,10 +72,23 @@ use rule ask_bert as ask_bert_for_finder with:
         gold=DATASET.format("{benchmark}"),
         questions=rules.list_finder_questions.output.questions,
         model=rules.ask_bert.input.model,
+        earlier_questions=rules.run_ab3p.output.questions,
+        earlier_answers=rules.join_answers.output.answers,
+    output:
+        answers=f"{FINDER}/answers/{{benchmark}}/{{shard}}.parquet",
+    log:
+        f"{LOGS}/finder/ask_bert/{{benchmark}}/{{shard}}.log",
+
+
+use rule join_answers as join_answers_for_finder with:
+    input:
+        parts=expand(
+            rules.ask_bert_for_finder.output.answers, shard=QUESTION_SHARDS, allow_missing=True
+        ),
     output:
         answers=f"{FINDER}/answers/{{benchmark}}.parquet",
     log:
-        f"{LOGS}/finder/ask_bert/{{benchmark}}.log",
+        f"{LOGS}/finder/join_answers/{{benchmark}}.log",
 
 
 rule list_finder_patterns:
@@ -119,7 +132,7 @@ rule predict_unseen_set:
         gold=GOLD,
         lexicon=rules.build_lexicon.output.lexicon,
         questions=expand(rules.list_finder_questions.output.questions, benchmark=GOLD_SETS),
-        answers=expand(rules.ask_bert_for_finder.output.answers, benchmark=GOLD_SETS),
+        answers=expand(rules.join_answers_for_finder.output.answers, benchmark=GOLD_SETS),
         patterns=rules.list_finder_patterns.output.patterns,
         corpus_counts=expand(rules.count_in_corpus_for_finder.output.counts, **CORPUS_SHARDS),
         gold_counts=rules.count_in_gold_for_finder.output.counts,

@@ -21,7 +21,7 @@ rule list_patterns:
     input:
         gold=GOLD,
         questions=QUESTIONS,
-        answers=expand(rules.ask_bert.output.answers, benchmark=GOLD_SETS),
+        answers=expand(rules.join_answers.output.answers, benchmark=GOLD_SETS),
     output:
         patterns=f"{ABBREVIATIONS}/counts/patterns.json",
     log:
@@ -70,7 +70,7 @@ rule count_candidates:
     input:
         gold=DATASET.format("{benchmark}"),
         questions=rules.run_ab3p.output.questions,
-        answers=rules.ask_bert.output.answers,
+        answers=rules.join_answers.output.answers,
         patterns=rules.list_patterns.output.patterns,
         corpus_counts=expand(
             rules.count_in_corpus.output.counts,

@@ -19,9 +19,9 @@ rule ask_bert:
         questions=rules.run_ab3p.output.questions,
         model=f"{OUT}/models/questions.json",
     output:
-        answers=f"{ABBREVIATIONS}/answers/{{benchmark}}.parquet",
+        answers=f"{ABBREVIATIONS}/answers/{{benchmark}}/{{shard}}.parquet",
     log:
-        f"{LOGS}/ask_bert/{{benchmark}}.log",
+        f"{LOGS}/ask_bert/{{benchmark}}/{{shard}}.log",
     conda:
         ENVIRONMENT
     threads: MODEL_THREADS
@@ -30,5 +30,22 @@ rule ask_bert:
     params:
         call=call("abbreviations.questions:write_answers"),
         context=settings.abbreviations.context,
+        shards=settings.abbreviations.question_shards,
+        precision=settings.precision,
+    script:
+        CALL
+
+
+rule join_answers:
+    input:
+        parts=expand(rules.ask_bert.output.answers, shard=QUESTION_SHARDS, allow_missing=True),
+    output:
+        answers=f"{ABBREVIATIONS}/answers/{{benchmark}}.parquet",
+    log:
+        f"{LOGS}/join_answers/{{benchmark}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        call=call("abbreviations.records:join_answers"),
     script:
         CALL

@@ -2,7 +2,7 @@ rule score_systems:
     input:
         gold=GOLD,
         questions=QUESTIONS,
-        answers=expand(rules.ask_bert.output.answers, benchmark=GOLD_SETS),
+        answers=expand(rules.join_answers.output.answers, benchmark=GOLD_SETS),
     output:
         summary=f"{ABBREVIATIONS}/summaries/systems.json",
     log:

@@ -1,6 +1,8 @@
 """Asking BERT-SQuAD what each of Ab3P's short forms stands for."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -12,10 +14,13 @@ from numpy.typing import NDArray
 from litmine.abbreviations.gold import load_gold
 from litmine.abbreviations.records import Answer, Question, load_records, save_records
 from litmine.corpus.sentences import sentence_spans
-from litmine.inference.batching import length_sorted_batches, padded_inputs
+from litmine.errors import LitmineError
+from litmine.inference.batching import Batcher, Encoded
 from litmine.inference.devices import claim_device
 from litmine.inference.hub import ModelRecord
 from litmine.inference.models import load_model
+from litmine.inference.precision import Precision, with_precision
+from litmine.inference.states import hidden_states
 from litmine.inference.tokenizers import load_tokenizer
 
 CANDIDATES = 5
@@ -40,28 +45,65 @@ def write_answers(
     model: Path,
     answers: Path,
     context: Literal["sentence", "passage"],
+    shard: int,
+    shards: int,
+    precision: Precision,
     gpu: int,
     threads: int,
+    earlier_questions: Path | None = None,
+    earlier_answers: Path | None = None,
 ) -> None:
+    """Answer the questions on every `shards`th passage, copying any that were answered earlier."""
     passages = load_gold(gold)
-    prompts, starts = [], []
-    for question in load_records(questions, Question):
-        text = passages[question.passage].text
-        start, end = defining_sentence(text, question) if context == "sentence" else (0, len(text))
-        prompts.append(Prompt(text[question.short_start : question.short_end], text[start:end]))
-        starts.append(start)
+    asked = {
+        number: question
+        for number, question in enumerate(load_records(questions, Question))
+        if question.passage % shards == shard
+    }
+    known = _by_short_form(earlier_questions, earlier_answers)
+    prompts = {
+        question[:3]: prompt_for(passages[question.passage].text, question, context)
+        for question in asked.values()
+        if question[:3] not in known
+    }
     record = ModelRecord.load(model)
     with claim_device(gpu, threads) as device:
         network = load_model(
             record, transformers.AutoModelForQuestionAnswering, device, "question answering"
         )
-        best = ask(network, load_tokenizer(record), prompts)
+        if not isinstance(getattr(network, "qa_outputs", None), torch.nn.Linear):
+            raise LitmineError(
+                f"{record.name} lacks BERT's kind of span head. Choose another model."
+            )
+        network = with_precision(network, precision)
+        best = ask(network, load_tokenizer(record), [prompt for prompt, _ in prompts.values()])
+    for (place, (_, start)), spans in zip(prompts.items(), best, strict=True):
+        known[place] = [ScoredSpan(s.score, start + s.start, start + s.end) for s in spans]
     found = (
-        Answer(index, rank, start + span.start, start + span.end, span.score)
-        for index, (start, spans) in enumerate(zip(starts, best, strict=True))
-        for rank, span in enumerate(spans)
+        Answer(number, rank, span.start, span.end, span.score)
+        for number, question in asked.items()
+        for rank, span in enumerate(known[question[:3]])
     )
     save_records(answers, Answer, found)
+
+
+def _by_short_form(
+    questions: Path | None, answers: Path | None
+) -> dict[tuple[int, ...], list[ScoredSpan]]:
+    if not questions or not answers:
+        return {}
+    spans = defaultdict(list)
+    for answer in load_records(answers, Answer):
+        spans[answer.question].append(ScoredSpan(answer.score, answer.start, answer.end))
+    return {q[:3]: spans[number] for number, q in enumerate(load_records(questions, Question))}
+
+
+def prompt_for(
+    text: str, question: Question, context: Literal["sentence", "passage"]
+) -> tuple[Prompt, int]:
+    """The prompt, and where its context starts in the passage."""
+    start, end = defining_sentence(text, question) if context == "sentence" else (0, len(text))
+    return Prompt(text[question.short_start : question.short_end], text[start:end]), start
 
 
 def defining_sentence(text: str, question: Question) -> tuple[int, int]:
@@ -91,9 +133,8 @@ def ask(network: Any, tokenizer: Any, prompts: Sequence[Prompt]) -> list[list[Sc
         return_offsets_mapping=True,
     )
     spans: dict[Prompt, list[ScoredSpan]] = {prompt: [] for prompt in distinct}
-    for batch in length_sorted_batches([len(ids) for ids in encoded["input_ids"]], network.device):
-        output = network(**padded_inputs(encoded, batch, tokenizer.pad_token_id, network.device))
-        logits = torch.stack([output.start_logits, output.end_logits], dim=1).float().cpu().numpy()
+    lengths = [len(ids) for ids in encoded["input_ids"]]
+    for batch, logits in Batcher(network.device).run(lengths, partial(_logits, network, encoded)):
         for index, (start_logits, end_logits) in zip(batch, logits, strict=True):
             prompt = distinct[encoded["overflow_to_sample_mapping"][index]]
             inside = [at for at, part in enumerate(encoded.sequence_ids(index)) if part == 1]
@@ -102,6 +143,15 @@ def ask(network: Any, tokenizer: Any, prompts: Sequence[Prompt]) -> list[list[Sc
                 prompt.context, offsets, start_logits[inside], end_logits[inside]
             )
     return [_first_distinct(p.context, sorted(spans[p], reverse=True)) for p in prompts]
+
+
+def _logits(network: Any, encoded: Encoded, batch: list[int]) -> list[NDArray[np.float32]]:
+    """Each sequence's start logits and end logits."""
+    lengths = [len(encoded["input_ids"][index]) for index in batch]
+    every_piece = torch.arange(sum(lengths), device=network.device)
+    layers = hidden_states(network, encoded, batch, every_piece, network.config.num_hidden_layers)
+    logits = network.qa_outputs(deque(layers, maxlen=1)[0]).float().cpu()
+    return [part.T.numpy() for part in logits.split(lengths)]
 
 
 def best_spans(

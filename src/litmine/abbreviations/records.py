@@ -63,3 +63,7 @@ def save_records(target: Path, kind: type[Record], records: Iterable[Record]) ->
 
 def load_records(source: Path, kind: type[Record]) -> list[Record]:
     return [kind._make(row[field] for field in kind._fields) for row in read_rows(source)]
+
+
+def join_answers(parts: list[Path], answers: Path) -> None:
+    save_records(answers, Answer, sorted(a for part in parts for a in load_records(part, Answer)))

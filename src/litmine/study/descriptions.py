@@ -18,6 +18,8 @@ class Description:
 
 def describe(settings: Settings, catalogue: Catalogue, part: str) -> Description:
     wording: dict[str, Any] = {"preset": settings.preset, "details": [], "not_run": {}}
+    if settings.precision == "low" and part != "contexts":
+        wording["details"].append("BERT ran in low precision.")
     if part in ("systems", "rerankers", "finder"):
         study = settings.abbreviations
         wording["papers_model"] = Abbreviations().model

@@ -107,6 +107,8 @@ class Abbreviations(Section):
     """The question-answering model, named as `embeddings.model` is."""
     context: Literal["sentence", "passage"] = "passage"
     """What BERT reads with each question."""
+    question_shards: PositiveInt = 1
+    """Jobs that share one gold set's questions."""
     corpora: Names = ["pubmed"]
     """The datasets in which `freq` is counted."""
     corpora_hold_gold: bool = True
@@ -122,6 +124,8 @@ class Settings(Section):
     """Seeds context samples and all training."""
     shards: PositiveInt = 64
     """Parts that a corpus is split into, each a job of its own."""
+    precision: Literal["auto", "float32", "low"] = "auto"
+    """`auto` runs BERT in 16 bits on a GPU and 32 on a CPU; `low` also uses int8 on a CPU."""
     cord19_release: date = date(2022, 6, 2)
     """The release to download if `data_dir` has no `cord19` folder."""
     pubmed_files: PositiveInt | None = None

@@ -5,37 +5,29 @@ Each distinct context is encoded once, for all the words, layers and sample size
 
 import zlib
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import torch
+import pyarrow as pa
+import pyarrow.parquet as pq
 import transformers
-from numpy.typing import NDArray
 
 from litmine.corpus.normalise import TOKEN
 from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file
-from litmine.files.columns import read_rows
-from litmine.inference.batching import length_sorted_batches, padded_inputs
 from litmine.inference.devices import claim_device
 from litmine.inference.hub import ModelRecord
 from litmine.inference.models import load_model
+from litmine.inference.precision import Precision, with_precision
+from litmine.inference.resume import Progress
 from litmine.inference.tokenizers import load_tokenizer
+from litmine.vectors.pooling import Context, Mention, sum_mentions
 from litmine.vectors.scoring import covered_words
 
-# Tokenised text is bulky, so contexts are tokenised and sorted this many at a time.
-CHUNK_CONTEXTS = 50_000
-
-
-class Mention(NamedTuple):
-    """Characters of a context whose mean vector is added to the sum numbered `slot`."""
-
-    slot: int
-    start: int
-    end: int
+ROWS_AT_A_TIME = 10_000
 
 
 def extract_shard(
@@ -47,65 +39,55 @@ def extract_shard(
     layers: int,
     shard: int,
     shards: int,
+    precision: Precision,
     gpu: int,
     threads: int,
 ) -> None:
     """Sum vectors by band and word. Band k holds the contexts that `sizes[k]` is first to use."""
-    numbers = {word: number for number, word in enumerate(covered_words(coverage))}
-    mentions = defaultdict(list)
-    for row in read_rows(sample):
-        word, text, band = row["word"], row["text"], bisect_right(sizes, row["rank"])
-        if word in numbers and band < len(sizes) and zlib.crc32(text.encode()) % shards == shard:
-            span = next(token.span() for token in TOKEN.finditer(text) if token[0] == word)
-            mentions[text].append(Mention(band * len(numbers) + numbers[word], *span))
-    record = ModelRecord.load(encoder)
+    words, record = covered_words(coverage), ModelRecord.load(encoder)
+    contexts = sampled_contexts(sample, words, sizes, shard, shards)
+    inputs = [sample, coverage, Path(record.files())]
+    progress = Progress(sums, inputs, (sizes, layers, shard, shards, precision))
     with claim_device(gpu, threads) as device:
         network = load_model(record, transformers.AutoModel, device, "extraction")
         if (depth := network.config.num_hidden_layers) < layers:
             raise LitmineError(
                 f"{record.name} has {depth} layers. Set `embeddings.layers` to that."
             )
+        network, slots = with_precision(network, precision), len(sizes) * len(words)
         totals, counts = sum_mentions(
-            network, load_tokenizer(record), mentions, len(sizes) * len(numbers)
+            network, load_tokenizer(record), contexts, slots, layers, progress
         )
-    by_band = totals[: layers + 1].reshape(layers + 1, len(sizes), len(numbers), -1).swapaxes(0, 1)
+    by_band = totals.reshape(layers + 1, len(sizes), len(words), -1).swapaxes(0, 1)
     with whole_file(sums) as scratch:
-        np.savez(scratch, sums=by_band, counts=counts.reshape(len(sizes), len(numbers)))
+        np.savez(scratch, sums=by_band, counts=counts.reshape(len(sizes), len(words)))
+    progress.discard()
 
 
-@torch.inference_mode()
-def sum_mentions(
-    network: Any, tokenizer: Any, mentions: Mapping[str, Sequence[Mention]], slots: int
-) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """Return sums by layer and slot, and how many mentions each slot received."""
-    device, config = network.device, network.config
-    totals = torch.zeros(config.num_hidden_layers + 1, slots, config.hidden_size, device=device)
-    counts = np.zeros(slots, np.int64)
-    contexts = list(mentions)
-    for first in range(0, len(contexts), CHUNK_CONTEXTS):
-        texts = contexts[first : first + CHUNK_CONTEXTS]
-        encoded = tokenizer(texts, return_offsets_mapping=True, return_attention_mask=False)
-        for batch in length_sorted_batches([len(ids) for ids in encoded["input_ids"]], device):
-            pieces: list[tuple[int, int, int, int]] = []
-            for row, index in enumerate(batch):
-                for mention in mentions[texts[index]]:
-                    own = pieces_of(mention, encoded["offset_mapping"][index])
-                    pieces += [(row, position, mention.slot, len(own)) for position in own]
-                    counts[mention.slot] += bool(own)
-            if not pieces:
-                continue
-            rows, positions, targets, shares = torch.tensor(pieces, device=device).T
-            inputs = padded_inputs(encoded, batch, tokenizer.pad_token_id, device)
-            states = network(**inputs, output_hidden_states=True).hidden_states
-            for total, state in zip(totals, states, strict=True):
-                total.index_add_(0, targets, state[rows, positions].float() / shares[:, None])
-    return totals.cpu().numpy(), counts
+def sampled_contexts(
+    sample: Path, words: Sequence[str], sizes: list[int], shard: int = 0, shards: int = 1
+) -> Iterator[Context]:
+    """Each of the shard's distinct contexts, with a mention for each word that sampled it."""
+    numbers = {word: number for number, word in enumerate(words)}
+    for text, rows in groupby(_rows_by_text(sample, shard, shards), key=lambda row: row["text"]):
+        spans = {token[0]: token.span() for token in TOKEN.finditer(text)}
+        mentions = [
+            Mention(band * len(words) + numbers[row["word"]], *spans[row["word"]])
+            for row in rows
+            if row["word"] in numbers and (band := bisect_right(sizes, row["rank"])) < len(sizes)
+        ]
+        if mentions:
+            yield text, mentions
 
 
-def pieces_of(mention: Mention, offsets: Sequence[tuple[int, int]]) -> list[int]:
-    """The pieces that overlap a mention. Special pieces have empty spans, so they never do."""
-    return [
-        position
-        for position, (start, end) in enumerate(offsets)
-        if max(start, mention.start) < min(end, mention.end)
+def _rows_by_text(sample: Path, shard: int, shards: int) -> Iterator[dict[str, Any]]:
+    file = pq.ParquetFile(sample)
+    own = [
+        rows.filter([zlib.crc32(t.encode()) % shards == shard for t in rows["text"].to_pylist()])
+        for rows in file.iter_batches(ROWS_AT_A_TIME, use_threads=False)
     ]
+    table = pa.Table.from_batches(own, file.schema_arrow)
+    # Plain strings are limited to 2 GB a column.
+    table = table.set_column(2, "text", table["text"].cast(pa.large_string())).sort_by("text")
+    for rows in table.to_batches(ROWS_AT_A_TIME):
+        yield from rows.to_pylist()

@@ -27,11 +27,11 @@ class Example(NamedTuple):
 
 
 def example_batches(
-    shards: Sequence[Path], tokenizer: Any, batch_size: int, pieces: int, seed: int
+    shards: Sequence[Path], tokenizer: Any, batch_size: int, pieces: int, seed: int, first: int = 0
 ) -> Iterator[list[Example]]:
-    """Yield batches without end. Each depends only on the corpus, the seed and its step."""
+    """Yield batches from step `first` on. Each depends only on the corpus, seed and step."""
     groups = [(shard, group) for shard in shards for group in range(count_row_groups(shard))]
-    for pool_number in count():
+    for pool_number in count(first // POOL_STEPS):
         chosen = np.random.default_rng([seed, pool_number]).permutation(len(groups))
         documents = [
             document.passages
@@ -44,7 +44,7 @@ def example_batches(
                 "Pre-training needs two documents of two or more sentences. Use a larger corpus."
             )
         pool = _Pool(documents, tokenizer)
-        for step in range(POOL_STEPS):
+        for step in range(max(0, first - pool_number * POOL_STEPS), POOL_STEPS):
             random = np.random.default_rng([seed, pool_number, step + 1])
             yield [pool.example(pieces, random) for _ in range(batch_size)]
 
