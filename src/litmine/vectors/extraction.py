@@ -3,6 +3,7 @@
 Each distinct context is encoded once, for all the words, layers and sample sizes that use it.
 """
 
+import math
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -28,6 +29,8 @@ from litmine.vectors.pooling import Context, Mention, sum_mentions
 from litmine.vectors.scoring import covered_words
 
 ROWS_AT_A_TIME = 10_000
+# Contexts of even and odd rank are summed apart: their difference shows the sampling noise.
+HALVES = 2
 
 
 def extract_shard(
@@ -43,7 +46,7 @@ def extract_shard(
     gpu: int,
     threads: int,
 ) -> None:
-    """Sum vectors by band and word. Band k holds the contexts that `sizes[k]` is first to use."""
+    """Sum vectors by half, band and word. Band k holds what `sizes[k]` is first to use."""
     words, record = covered_words(coverage), ModelRecord.load(encoder)
     contexts = sampled_contexts(sample, words, sizes, shard, shards)
     inputs = [sample, coverage, Path(record.files())]
@@ -54,13 +57,13 @@ def extract_shard(
             raise LitmineError(
                 f"{record.name} has {depth} layers. Set `embeddings.layers` to that."
             )
-        network, slots = with_precision(network, precision), len(sizes) * len(words)
+        network, shape = with_precision(network, precision), (HALVES, len(sizes), len(words))
         totals, counts = sum_mentions(
-            network, load_tokenizer(record), contexts, slots, layers, progress
+            network, load_tokenizer(record), contexts, math.prod(shape), layers, progress
         )
-    by_band = totals.reshape(layers + 1, len(sizes), len(words), -1).swapaxes(0, 1)
+    by_band = np.moveaxis(totals.reshape(layers + 1, *shape, -1), 0, 2)
     with whole_file(sums) as scratch:
-        np.savez(scratch, sums=by_band, counts=counts.reshape(len(sizes), len(words)))
+        np.savez(scratch, sums=by_band, counts=counts.reshape(shape))
     progress.discard()
 
 
@@ -71,11 +74,12 @@ def sampled_contexts(
     numbers = {word: number for number, word in enumerate(words)}
     for text, rows in groupby(_rows_by_text(sample, shard, shards), key=lambda row: row["text"]):
         spans = {token[0]: token.span() for token in TOKEN.finditer(text)}
-        mentions = [
-            Mention(band * len(words) + numbers[row["word"]], *spans[row["word"]])
-            for row in rows
-            if row["word"] in numbers and (band := bisect_right(sizes, row["rank"])) < len(sizes)
-        ]
+        mentions = []
+        for row in rows:
+            word, rank = row["word"], row["rank"]
+            if word in numbers and rank < sizes[-1]:
+                group = rank % HALVES * len(sizes) + bisect_right(sizes, rank)
+                mentions.append(Mention(group * len(words) + numbers[word], *spans[word]))
         if mentions:
             yield text, mentions
 
