@@ -11,8 +11,9 @@ LEVELS = {
     "corpus": 3,
     "vectors": 4,
     "abbreviations": 4,
-    "report": 5,
-    "cli": 6,
+    "mining": 5,
+    "report": 6,
+    "cli": 7,
 }
 
 

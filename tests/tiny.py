@@ -5,6 +5,7 @@ import json
 import random
 import string
 import tarfile
+import zipfile
 from pathlib import Path
 
 from litmine.files.datasets import record_dataset
@@ -68,6 +69,14 @@ def tar(files, mode="w:gz"):
             member = tarfile.TarInfo(name)
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return packed.getvalue()
 
 

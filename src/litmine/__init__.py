@@ -1,8 +1,13 @@
 """Biomedical literature mining: two papers reproduced, and tools for your own corpus."""
 
-from litmine.abbreviations.definition import Abbreviation
+import os
+from collections.abc import Iterable, Mapping
 
-__all__ = ["Abbreviation", "find_abbreviations"]
+from litmine.abbreviations.definition import Abbreviation
+from litmine.errors import LitmineError
+from litmine.mining.ranked_term import RankedTerm
+
+__all__ = ["Abbreviation", "LitmineError", "RankedTerm", "find_abbreviations", "rank"]
 
 
 def find_abbreviations(text: str) -> list[Abbreviation]:
@@ -19,3 +24,24 @@ def find_abbreviations(text: str) -> list[Abbreviation]:
     from litmine.abbreviations.finder import finding
 
     return finding.find(text, finding.shipped_model())
+
+
+def rank(
+    folder: str | os.PathLike[str],
+    query: str,
+    *,
+    candidates: str | os.PathLike[str] | Iterable[str] | Mapping[str, Iterable[str]] | None = None,
+    top: int = 20,
+    unseen: bool = False,
+) -> list[RankedTerm]:
+    """Rank the terms of a folder that `litmine mine` made, by their cosine to `query`.
+
+    `candidates` limits the ranking to a term list's file, some terms, or a mapping from terms to
+    their synonyms. `unseen` keeps only terms that share no document with the query.
+    """
+    from pathlib import Path
+
+    from litmine.mining.folder import Mine
+    from litmine.mining.ranking import ranking
+
+    return ranking(Mine(Path(folder)), query, candidates, top, unseen)[0]

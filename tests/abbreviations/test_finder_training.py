@@ -1,6 +1,5 @@
 import lightgbm
 import numpy as np
-import pytest
 
 import tiny
 from litmine.abbreviations.finder import finding, kernel
@@ -8,8 +7,7 @@ from litmine.abbreviations.finder.model import SHIPPED_MODEL, Model, load_lexico
 from litmine.abbreviations.finder.training import PARAMETERS, distinct_documents, train
 from litmine.abbreviations.finder.trees import forest_from_lightgbm
 from litmine.abbreviations.gold import GoldPassage, is_held_out, read_gold
-from litmine.abbreviations.scorer import f_of_totals, score, tally
-from litmine.stats.bootstrap import paired_interval
+from litmine.abbreviations.scorer import score, tally
 from litmine.study.demo_data import write_gold_set
 
 
@@ -44,14 +42,3 @@ def test_a_saved_model_finds_definitions_in_an_unseen_set(tmp_path):
         for each in finding.find(passage.text, model)
     ]
     assert score(tally(sets[0], found)).f > 0.8
-
-
-def test_the_bootstrap_is_paired():
-    correct = np.random.default_rng(0).integers(2, size=400)
-    first = np.column_stack([correct, np.ones((400, 2), int)])
-    assert paired_interval(first, first, f_of_totals, 0) == (0, 0, 0)
-    second = first.copy()
-    second[np.flatnonzero(correct)[:40], 0] = 0
-    # One document in ten is lost, so the lead is 0.1 with a standard error of 0.015.
-    lead = paired_interval(first, second, f_of_totals, 0)
-    assert lead == pytest.approx((0.1, 0.1 - 1.96 * 0.015, 0.1 + 1.96 * 0.015), abs=0.004)

@@ -40,7 +40,20 @@ def test_reranking_picks_the_preferred_answer_and_breaks_ties_by_rank():
 
 def test_a_logistic_fit_is_unpenalised_and_flags_separation():
     design = np.column_stack([np.ones(8), [0] * 4 + [1] * 4])
-    fit = fit_logistic(design, np.array([1, 0, 0, 0, 1, 1, 1, 0], bool))
-    assert fit.identified
+    fit = fit_logistic(design, np.array([1, 0, 0, 0, 1, 1, 1, 0], bool), list("abcdefgh"))
+    assert fit.errors is not None
     assert fit.coefficients == pytest.approx([np.log(1 / 3), np.log(9)])
-    assert not fit_logistic(design, np.array([0, 0, 0, 0, 1, 1, 1, 0], bool)).identified
+    assert (
+        fit_logistic(design, np.array([0, 0, 0, 0, 1, 1, 1, 0], bool), list("abcdefgh")).errors
+        is None
+    )
+
+
+def test_errors_do_not_shrink_when_a_document_repeats_itself():
+    random = np.random.default_rng(0)
+    design = np.column_stack([np.ones(200), random.normal(size=200)])
+    correct, documents = random.random(200) < 0.5, list(map(str, range(200)))
+    repeated = fit_logistic(np.tile(design, (9, 1)), np.tile(correct, 9), documents * 9)
+    assert repeated.errors == pytest.approx(
+        fit_logistic(design, correct, documents).errors, rel=0.01
+    )

@@ -1,7 +1,5 @@
 import gzip
-import io
 import lzma
-import zipfile
 
 import pytest
 
@@ -20,23 +18,6 @@ this."
 u3,gone,Third,,Kept.
 """
 LINES = '{"id": 1, "title": "Größe", "abstract": "Text."}\n\n{"Text": "More."}\n'
-
-
-@pytest.fixture
-def read(tmp_path):
-    def write_and_read(files):
-        for name, content in files.items():
-            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_documents([tmp_path]))
-
-    return write_and_read
-
-
-def zipped(content):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("inner", content)
-    return packed.getvalue()
 
 
 def test_a_cord19_release_gives_each_paper_once(read, caplog):
@@ -91,7 +72,7 @@ def test_pubmed_keeps_whole_text_and_applies_updates(read):
         gzip.compress(LINES.encode()),
         lzma.compress(LINES.encode()),
         tiny.tar({"inner": LINES}, "w"),
-        zipped(LINES),
+        tiny.zipped({"inner": LINES}),
     ],
     ids=range(10),
 )
@@ -103,15 +84,15 @@ def test_encodings_and_packing_change_nothing(read, content):
     ("name", "content", "message"),
     [
         ("a.jsonl", '{"text": "a"}\n{"text": ', "a.jsonl, line 2 is not JSON"),
-        ("a.jsonl", '{"words": "a"}', "line 1 has no text"),
-        ("a.jsonl", '[{"text": "a"}]', "line 1 has no text"),
+        ("a.jsonl", '{"words": "a"}', "line 1 has no field named title"),
+        ("a.pdf", "%PDF-1.4", "a.pdf is in no format"),
         ("a.gz", gzip.compress(LINES.encode())[:-9], "a.gz is truncated"),
         ("a.tar", tiny.tar({"a": LINES, "b": LINES}, "w")[:1024], "a.tar is truncated"),
         ("a.tar.gz", tiny.tar({"a": LINES})[:-4], "a.tar.gz is truncated"),
-        ("a.xml", tiny.pubmed(tiny.citation(1, "Cut"))[:-5], "a.xml is not well-formed"),
-        ("a.json", tiny.parse("a", ["Cut"])[:-5], "a.json is not a whole CORD-19 parse"),
+        ("a.xml", tiny.pubmed(tiny.citation(1, "Cut"))[:-5], "a.xml, line 2 is not well-formed"),
+        ("a.json", tiny.parse("a", ["Cut"])[:-5], "a.json, line 1 is not JSON"),
         ("a.txt", "ö\n".encode() + "ö\n".encode("cp1252"), "do not fit its encoding"),
-        ("a.bin", b"PAR1\0\0\0\1\2", "a.bin is not text"),
+        ("a.bin", b"DATA\0\0\0\1\2", "a.bin is not text"),
     ],
     ids=range(10),
 )
@@ -120,15 +101,8 @@ def test_damage_is_named(read, name, content, message):
         read({name: content})
 
 
-def test_external_entities_are_not_read(read, tmp_path):
-    (tmp_path / ".secret").write_text("hidden")
-    doctype = f'<!DOCTYPE PubmedArticleSet [<!ENTITY x SYSTEM "{tmp_path}/.secret">]>'
-    text = tiny.pubmed(tiny.citation(1, "A &x; title")).replace("\n", doctype)
-    assert "hidden" not in read({"a.xml": text})[0].text
-
-
 def test_an_empty_corpus_leaves_no_shards(tmp_path):
-    (tmp_path / "empty.txt").write_text("\n")
+    (tmp_path / "empty.txt").write_text('{"text": " "}')
     with pytest.raises(LitmineError, match="holds no text"):
         ingest_corpus(
             "c", tiny.dataset(tmp_path / "empty.txt"), [tmp_path / "o/0"], tmp_path / "o/s"

@@ -9,7 +9,7 @@ from litmine.corpus.normalise import TOKEN, normalise
 from litmine.corpus.sentences import sentences
 from litmine.files.atomic import read_json, write_json
 from litmine.files.columns import write_rows
-from litmine.inference import batching
+from litmine.inference import batching, resume
 from litmine.vectors import pooling
 from litmine.vectors.extraction import extract_shard
 from litmine.vectors.means import write_means
@@ -71,3 +71,28 @@ def test_a_word_without_pieces_is_not_counted(plain):
 def test_pieces_that_hold_the_space_or_share_a_span_belong_to_the_word():
     offsets = [(0, 0), (0, 3), (3, 5), (4, 5), (5, 8), (8, 12), (0, 0)]
     assert pieces_of(Mention(0, 4, 8), offsets) == [2, 3, 4]
+
+
+def test_a_killed_pass_resumes_to_the_same_sums(plain, tmp_path, monkeypatch):
+    monkeypatch.setattr(batching, "CPU_BATCH_PIECES", 100)
+    monkeypatch.setattr(pooling, "CHUNK_CONTEXTS", 12)
+    monkeypatch.setattr(resume, "SAVE_SECONDS", 0)
+    contexts = [(text, [Mention(at % 3, 0, 3)]) for at, text in enumerate(TEXTS)]
+    whole, pool, encoded = sum_mentions(*plain, contexts, 3, 2), pooling._pool, []
+
+    def dying(*arguments):
+        if len(encoded) >= limit:
+            raise KeyboardInterrupt
+        encoded.extend(arguments[-1])
+        return pool(*arguments)
+
+    monkeypatch.setattr(pooling, "_pool", dying)
+    limit = 15
+    with pytest.raises(KeyboardInterrupt):
+        sum_mentions(*plain, contexts, 3, 2, resume.Progress(tmp_path / "sums", [], "same"))
+    assert resume.Progress(tmp_path / "sums", [], "other settings").restore() is None
+    limit = 1000
+    resumed = sum_mentions(*plain, contexts, 3, 2, resume.Progress(tmp_path / "sums", [], "same"))
+    assert len(encoded) == len(contexts)
+    np.testing.assert_allclose(resumed[0], whole[0], atol=1e-5)
+    assert resumed[1].tolist() == whole[1].tolist()

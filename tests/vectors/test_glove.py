@@ -6,7 +6,7 @@ import pytest
 
 from litmine.files.atomic import write_json
 from litmine.vectors import cooccurrence, glove
-from litmine.vectors.static import load_vectors
+from litmine.vectors.files import load_vectors
 
 
 def test_counts_equal_brute_force_when_the_table_spills(tmp_path, monkeypatch):
@@ -57,6 +57,8 @@ def test_training_finds_topics_and_does_not_depend_on_threads(tmp_path):
     for threads in (1, 2):
         glove.train_glove(text, vocabulary, tmp_path / f"{threads}.bin", 10, 25, 15, 0, threads)
     assert (tmp_path / "1.bin").read_bytes() == (tmp_path / "2.bin").read_bytes()
-    vectors = load_vectors(tmp_path / "1.bin")
-    same = [vectors.most_similar(word, topn=1)[0][0][0] == word[0] for word in vectors.index_to_key]
+    keys, matrix = load_vectors(tmp_path / "1.bin")
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+    nearest = np.argsort(-matrix @ matrix.T)[:, 1]
+    same = [key[0] == keys[other][0] for key, other in zip(keys, nearest, strict=True)]
     assert np.mean(same) > 0.95

@@ -9,10 +9,12 @@ from litmine.corpus.sentences import sentences
 from litmine.corpus.shards import write_shards
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json
+from litmine.inference import resume
 from litmine.inference.hub import ModelRecord, fetch_model
 from litmine.inference.tokenizers import load_tokenizer
 from litmine.vectors.pretraining import pretrain, rate_factor
 from litmine.vectors.pretraining_examples import example_batches
+from litmine.vectors.pretraining_steps import Trainer
 
 
 @pytest.fixture
@@ -59,3 +61,23 @@ def test_a_checkpoint_without_its_heads_is_refused(shards, encoder, tmp_path):
     with pytest.raises(LitmineError, match=r"lacks weights.*cls\..*pretraining.checkpoint"):
         train(shards, encoder, tmp_path / "bare.json", tmp_path)
     assert not (tmp_path / "model").exists()
+
+
+def test_killed_training_resumes_to_the_same_losses(shards, encoder, tmp_path, monkeypatch):
+    train(shards, encoder, encoder, tmp_path / "whole")
+    monkeypatch.setattr(resume, "SAVE_SECONDS", 0)
+    step, calls = Trainer.step, []
+
+    def dying(*arguments):
+        calls.append(None)
+        if len(calls) == 25:
+            raise KeyboardInterrupt
+        step(*arguments)
+
+    monkeypatch.setattr(Trainer, "step", dying)
+    with pytest.raises(KeyboardInterrupt):
+        train(shards, encoder, encoder, tmp_path)
+    train(shards, encoder, encoder, tmp_path)
+    assert len(calls) == 41
+    losses = [read_json(folder / "model/losses.json") for folder in (tmp_path, tmp_path / "whole")]
+    assert losses[0] == pytest.approx(losses[1], abs=1e-3)

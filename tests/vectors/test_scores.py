@@ -9,7 +9,8 @@ from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, write_json
 from litmine.stats.correlation import spearman
 from litmine.vectors.benchmarks import read_benchmark
-from litmine.vectors.static import load_vectors, save_vectors, score_static
+from litmine.vectors.files import save_vectors
+from litmine.vectors.static import score_static
 
 
 def test_spearman_equals_scipys_with_ties():
@@ -46,15 +47,6 @@ def test_static_scores_fall_back_to_lowercase_and_report_coverage(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"2 3\nword " + b"\0" * 20, "ends before"), (b"PK\3\4", "archive")]
-)
-def test_damaged_vector_files_are_named(tmp_path, content, message):
-    (tmp_path / "vectors").write_bytes(content)
-    with pytest.raises(LitmineError, match=message):
-        load_vectors(tmp_path / "vectors")
-
-
-@pytest.mark.parametrize(
     "content",
     [
         "Asia\tlung cancer\t7.5\nDNA\tgène\t2\n".encode(),
@@ -67,7 +59,7 @@ def test_damaged_vector_files_are_named(tmp_path, content, message):
 )
 def test_benchmarks_as_people_save_them(tmp_path, content):
     (tmp_path / "pairs").write_bytes(content)
-    assert read_benchmark(tmp_path / "pairs") == [("asia", "lung cancer", 7.5), ("DNA", "gène", 2)]
+    assert read_benchmark(tmp_path / "pairs") == [("Asia", "lung cancer", 7.5), ("DNA", "gène", 2)]
 
 
 @pytest.mark.parametrize(

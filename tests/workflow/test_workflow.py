@@ -17,7 +17,7 @@ import tiny
 from litmine.files.atomic import read_json
 from litmine.report.page import write_page
 from litmine.study.demo_data import write_gold_set
-from litmine.vectors.static import save_vectors
+from litmine.vectors.files import save_vectors
 
 pytest.importorskip("pyab3p")
 RESULTS = "results/small"
@@ -73,6 +73,17 @@ def publish(server, folder):
     }
 
 
+def own_files(folder):
+    files = {
+        "MyPairs": tiny.benchmark(3),
+        "DrugBank": "\n".join(tiny.MANY_PIECES),
+        "trial-drugs": "drug,date\nKinase,2020\nplasma,2020\n",
+    }
+    for name, content in files.items():
+        (folder / name).write_text(content)
+    return {name: str(folder / name) for name in files}
+
+
 @pytest.fixture(scope="module")
 def config(server, encoder_folder, answerer_folder, tmp_path_factory):
     return {
@@ -90,7 +101,13 @@ def config(server, encoder_folder, answerer_folder, tmp_path_factory):
             "glove": {"epochs": 2},
             "pretraining": {"steps": 3, "batch_size": 2},
         },
-        "abbreviations": {"model": str(answerer_folder), "gold_sets": ["Ab3P", "SH"]},
+        "abbreviations": {
+            "model": str(answerer_folder),
+            "gold_sets": ["Ab3P", "SH"],
+        },
+        "datasets": own_files(tmp_path_factory.mktemp("own")),
+        "recipe": {"checks": "MyPairs"},
+        "discovery": {"query": "virus", "exclude": "Cell gene", "contexts": 2},
     }
 
 
@@ -104,7 +121,9 @@ def fresh(config, tmp_path):
 def finished(config, tmp_path_factory):
     folder = tmp_path_factory.mktemp("a run")
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    assert "running on the CPU" in snakemake(folder, "all", "record", "--resources", "gpu=0")
+    assert "running on the CPU" in snakemake(
+        folder, "all", "record", "recipe", "discovery", "--resources", "gpu=0"
+    )
     return folder
 
 
@@ -143,6 +162,41 @@ def test_the_finder_is_compared_with_intervals(finished):
     )
     lead = table["Pooled: litmine + both", "Lead over Ab3P"]
     assert float(lead["low"]) <= float(lead["value"]) <= float(lead["high"])
+
+
+def test_the_recipe_and_discovery_are_scored(finished):
+    recipe, discovery = (cells(finished, f"mining/{name}") for name in ("recipe", "discovery"))
+    static = cells(finished, "embeddings/table1")["w2v 300", "Bio-SimLex"]["value"]
+    assert float(recipe["w2v 300", "Bio-SimLex"]["value"]) == pytest.approx(float(static), abs=0.02)
+    assert recipe["Lead over the better baseline", "MyPairs"]["high"]
+    assert all(discovery[system, "AUC"]["high"] for system in ("fused", "bert", "frequency"))
+    assert (
+        "2 of the 6 candidates are hits" in (finished / RESULTS / "mining/discovery.md").read_text()
+    )
+
+
+def test_the_report_is_one_file_that_opens_with_the_verdicts(finished):
+    page = (finished / RESULTS / "report.html").read_text()
+    claims = (finished / RESULTS / "claims.tsv").read_text().splitlines()
+    assert claims[0].split() == [
+        "paper",
+        "claim",
+        "published",
+        "ours",
+        "low",
+        "high",
+        "verdict",
+        "note",
+    ]
+    assert page.count('class="verdict') == len(claims) - 1
+    assert page.index('class="verdict') < page.index("Table 1.") < page.index("<mark>")
+    assert page.count('src="data:image/png') == 7
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+
+
+def test_snakemakes_own_report_has_captions(finished):
+    snakemake(finished, "--report", "own.html")
+    assert "Figure 2 of" in (finished / "own.html").read_text()
 
 
 def test_only_the_newest_pubmed_files_are_downloaded(finished):
@@ -184,7 +238,7 @@ def test_any_n_can_be_asked_for_by_its_path(finished):
 def test_the_page_from_the_record_holds_the_runs_tables(finished, monkeypatch, tmp_path):
     monkeypatch.chdir(finished)
     results = Path(RESULTS)
-    datasets, published = list(results.glob("data/*.json")), tiny.ROOT / "resources/published"
+    datasets, published = list(results.glob("data/*.json")), tiny.ROOT / "resources"
     page = tmp_path / "results.md"
     write_page(results / "record/provenance.json", datasets, published, page, tmp_path / "figures")
     tables = list(results.glob("*/*.md"))

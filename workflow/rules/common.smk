@@ -3,16 +3,15 @@ import sys
 from pathlib import Path
 
 from litmine.errors import LitmineError
-from litmine.files.fingerprint import code_fingerprint
+from litmine.corpus.documents import Reading
+from litmine.mining.options import MineOptions
 from litmine.study.catalogue import PUBMED_FILE_PATTERN, Catalogue
 from litmine.study.descriptions import describe
 from litmine.study.loading import load_settings
-from litmine.study.outputs import parts_of, suffixes
+from litmine.study.outputs import PAPERS, parts_of, suffixes, title_of
 
 ROOT = Path(workflow.basedir)
 RESOURCES = ROOT / "resources"
-CALL = "../scripts/call.py"
-ENVIRONMENT = "../../envs/litmine.yaml"
 
 try:
     # A config.yaml in the working folder takes the place of the one beside the Snakefile.
@@ -26,8 +25,8 @@ except LitmineError as error:
 LOGS = f"{OUT}/logs"
 DATASET = f"{OUT}/data/{{}}.json"
 SHARDS = range(settings.shards)
-MODEL_THREADS = 8
 PARTS = parts_of(settings)
+PUBLISHABLE_SETTINGS = settings.model_dump(mode="json", exclude={"data_dir", "datasets", "sources"})
 
 EMBEDDINGS = f"{OUT}/embeddings"
 BENCHMARKS = settings.embeddings.benchmarks
@@ -48,6 +47,26 @@ ABBREVIATIONS = f"{OUT}/abbreviations"
 GOLD_SETS = settings.abbreviations.gold_sets
 QUESTION_SHARDS = range(settings.abbreviations.question_shards)
 
+# The test of discovery runs the rules of `litmine mine`.
+MINE = f"{OUT}/mining/discovery-corpus"
+MINE_SHARDS = SHARDS
+MINE_DATASET = DATASET.format(settings.discovery.corpus)
+MINE_MODEL = f"{OUT}/models/base.json"
+MINE_LOGS = f"{LOGS}/discovery"
+LISTED = f"{MINE}/listed.json"
+mining = MineOptions(
+    # Only the candidates are ranked: these others just give the recipe its statistics.
+    max_terms=1000,
+    min_count=settings.embeddings.min_count,
+    listed_min_count=settings.discovery.min_count,
+    contexts=settings.discovery.contexts,
+    precision=settings.precision,
+    seed=settings.seed,
+    deterministic=settings.deterministic,
+    reading=Reading(**settings.reading.model_dump()),
+    exclude=settings.discovery.exclude,
+)
+
 
 wildcard_constraints:
     benchmark="[^/]+",
@@ -60,12 +79,7 @@ wildcard_constraints:
     part="[^/]+",
     shard=r"\d+",
     sizes=r"\d+(-\d+)*",
-    study="embeddings|abbreviations",
-
-
-def call(function):
-    """Name a package function with a digest of its code, so that editing it reruns the rule."""
-    return f"litmine.{function} {code_fingerprint('litmine.' + function.split(':')[0])}"
+    study="embeddings|abbreviations|mining",
 
 
 def one_of(values):
@@ -104,6 +118,20 @@ def pass_serving(wildcards, file):
     return f"{EMBEDDINGS}/vectors/{wildcards.model}/{wildcards.context}/n{label}/{file}"
 
 
+def file_of_pass(model, context, file):
+    label = "-".join(map(str, PASSES[model, context]))
+    return f"{EMBEDDINGS}/vectors/{model}/{context}/n{label}/{file}"
+
+
+def spreads_of(*parts):
+    passes = {
+        "main": [("base", "long"), ("base", "short")],
+        "split": [("base", "short")],
+        "pilot": [("base", "long"), ("pretrained", "long")],
+    }
+    return sorted({file_of_pass(*each, "spread.json") for part in parts for each in passes[part]})
+
+
 def sizes_of(wildcards):
     return [int(size) for size in wildcards.sizes.split("-")]
 
@@ -134,14 +162,23 @@ def file_of_part(wildcards, folder):
     return f"{OUT}/{wildcards.study}/{folder}/{PARTS[wildcards.study][wildcards.output]}.json"
 
 
+def files_of_parts(folder):
+    return [
+        f"{OUT}/{study}/{folder}/{part}.json"
+        for study in PAPERS
+        for part in sorted(set(PARTS[study].values()))
+    ]
+
+
 def outputs_in(suffix):
     return one_of(
         sorted({name for study in PARTS.values() for name in study if suffix in suffixes(name)})
     )
 
 
-def outputs_of(study):
-    return [f"{OUT}/{study}/{name}.{end}" for name in PARTS[study] for end in suffixes(name)]
+def outputs_of(study, *names):
+    names = names or PARTS[study]
+    return [f"{OUT}/{study}/{name}.{end}" for name in names for end in suffixes(name)]
 
 
 def all_inputs():
@@ -157,15 +194,17 @@ def all_inputs():
 
 
 def measurements():
+    """What the record keeps. Discovery is left out if its data, which has no download, is absent."""
+    needed = (settings.discovery.candidates, settings.discovery.relevant)
+    has_data = not any(catalogue.locate(name).problem for name in needed)
+    mined = ["recipe", "discovery"] if has_data else ["recipe"]
     return [
-        *expand(rules.collect_cosines.output.cosines, part=["main", "pilot"]),
+        *expand(rules.collect_cosines.output.cosines, part=["main", "split", "pilot"]),
+        *spreads_of("main", "pilot"),
         rules.count_contexts.output.summary,
         *expand(rules.run_ab3p.output.questions, benchmark=GOLD_SETS),
         *expand(rules.count_candidates.output.candidates, benchmark=GOLD_SETS),
         *(FINDER_PREDICTIONS if "finder" in PARTS["abbreviations"] else []),
-        *(
-            f"{OUT}/{study}/setup/{part}.json"
-            for study in PARTS
-            for part in sorted(set(PARTS[study].values()))
-        ),
+        *files_of_parts("setup"),
+        *(f"{OUT}/mining/{kind}/{part}.json" for kind in ("setup", "summaries") for part in mined),
     ]

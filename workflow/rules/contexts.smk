@@ -11,6 +11,8 @@ rule list_benchmark_words:
         f"{LOGS}/benchmark_words.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(),
     params:
         call=call("vectors.benchmarks:write_benchmark_words"),
     script:
@@ -28,6 +30,8 @@ rule scan_contexts:
         f"{LOGS}/scan_contexts/{{context}}/{{shard}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(2000, 4), minutes=(5, 0.1)),
     params:
         call=call("corpus.contexts:scan_shard"),
         seed=settings.seed,
@@ -45,6 +49,8 @@ rule merge_contexts:
         f"{LOGS}/merge_contexts/{{context}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(2500, 0.2), minutes=(5, 0.005)),
     params:
         call=call("corpus.contexts:merge_scans"),
         cap=CONTEXT_CAP,
@@ -63,6 +69,8 @@ rule sample_contexts:
         f"{LOGS}/sample_contexts/{{context}}/n{{n}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1500, 3), minutes=(5, 0.01)),
     params:
         call=call("corpus.contexts:write_sample"),
         cap=CONTEXT_CAP,

@@ -11,8 +11,11 @@ rule ingest_corpus:
         f"{LOGS}/ingest/{{corpus}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000 + 10 * settings.shards, 0), minutes=(10, 0.03)),
     params:
         call=call("corpus.ingest:ingest_corpus"),
+        reading=settings.reading.model_dump(),
         # Fewer shards are a subset of the outputs, which alone would not rerun this rule.
         trigger=settings.shards,
     script:
@@ -28,7 +31,9 @@ rule normalise:
         f"{LOGS}/normalise/{{corpus}}/{{shard}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(800, 0), minutes=(5, 0.05)),
     params:
-        call=call("corpus.normalise:normalise_shard"),
+        call=call("corpus.sentence_shards:normalise_shard"),
     script:
         CALL

@@ -10,7 +10,9 @@ rule download_file:
         ENVIRONMENT
     params:
         call="litmine.files.download:download",
-        arguments=lambda wildcards: catalogue.download_arguments(catalogue.data_dir / wildcards.file),
+        arguments=lambda wildcards: catalogue.download_arguments(
+            catalogue.data_dir / wildcards.file
+        ),
     script:
         CALL
 
@@ -41,6 +43,8 @@ rule check_dataset:
     priority: 10
     conda:
         ENVIRONMENT
+    resources:
+        **needs(minutes=(5, 0.001)),
     params:
         call=call("files.datasets:record_dataset"),
         checksum=lambda wildcards: catalogue.locate(wildcards.name).checksum,

@@ -5,6 +5,8 @@ rule demo_corpus:
         f"{LOGS}/demo/corpus.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(),
     params:
         call=call("study.demo_data:write_wikipedia_sample"),
     script:
@@ -20,6 +22,8 @@ rule demo_benchmark:
         part="nouns|verbs",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(),
     params:
         call=call("study.demo_data:write_simlex_part"),
     script:
@@ -35,6 +39,8 @@ rule demo_gold_set:
         f"{LOGS}/demo/{{name}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(),
     params:
         call=call("study.demo_data:write_gold_set"),
     script:

@@ -11,6 +11,8 @@ rule cover_pairs:
         f"{LOGS}/cover_pairs.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1500, 3)),
     params:
         call=call("vectors.coverage:write_coverage"),
     script:
@@ -31,6 +33,7 @@ rule pretrain:
         ENVIRONMENT
     threads: MODEL_THREADS
     resources:
+        **needs(mb=(12000, 0), minutes=(30 + settings.embeddings.pretraining.steps // 100, 0)),
         gpu=1,
     params:
         call=call("vectors.pretraining:pretrain"),
@@ -54,6 +57,7 @@ rule extract:
         ENVIRONMENT
     threads: MODEL_THREADS
     resources:
+        **needs(mb=(8000, 8), minutes=(60, 2)),
         gpu=1,
     params:
         call=call("vectors.extraction:extract_shard"),
@@ -80,6 +84,8 @@ rule average_vectors:
         f"{LOGS}/average_vectors/{{model}}/{{context}}/n{{sizes}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 3)),
     params:
         call=call("vectors.means:write_means"),
         sizes=sizes_of,

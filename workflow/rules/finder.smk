@@ -12,6 +12,8 @@ rule harvest_definitions:
         f"{LOGS}/finder/harvest/{{corpus}}/{{shard}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1500, 0), minutes=(5, 0.05)),
     params:
         call=call("abbreviations.finder.harvest:harvest_shard"),
         shards=settings.shards,
@@ -28,6 +30,8 @@ rule build_lexicon:
         f"{LOGS}/finder/lexicon.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(2000, 20), minutes=(10, 0.2)),
     params:
         call=call("abbreviations.finder.lexicon_building:write_lexicon"),
     script:
@@ -44,6 +48,8 @@ rule train_finder:
         f"{LOGS}/finder/train.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1500, 50), minutes=(10, 1)),
     params:
         call=call("abbreviations.finder.training:write_model"),
         seed=settings.seed,
@@ -61,6 +67,8 @@ rule list_finder_questions:
         f"{LOGS}/finder/questions/{{benchmark}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 20)),
     params:
         call=call("abbreviations.finder.evidence:write_finder_questions"),
     script:
@@ -101,6 +109,8 @@ rule list_finder_patterns:
         f"{LOGS}/finder/patterns.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 20)),
     params:
         call=call("abbreviations.finder.evidence:write_finder_patterns"),
     script:
@@ -144,6 +154,8 @@ rule predict_unseen_set:
         benchmark=one_of(GOLD_SETS),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1500, 50), minutes=(10, 1)),
     params:
         call=call("abbreviations.finder.evaluation:write_unseen_predictions"),
         corpora_hold_gold=settings.abbreviations.corpora_hold_gold,
@@ -164,8 +176,9 @@ rule compare_finder:
         f"{LOGS}/finder/compare.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 50)),
     params:
         call=call("abbreviations.comparison:summarise_comparison"),
-        seed=settings.seed,
     script:
         CALL

@@ -11,6 +11,8 @@ rule build_suffix_arrays:
         f"{LOGS}/suffix_arrays/{{corpus}}/{{shard}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 0), minutes=(5, 0.02)),
     params:
         call=call("abbreviations.suffix_array:index_shard"),
     script:
@@ -28,6 +30,8 @@ rule list_patterns:
         f"{LOGS}/list_patterns.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 10)),
     params:
         call=call("abbreviations.frequency:write_patterns"),
     script:
@@ -44,6 +48,8 @@ rule count_in_corpus:
         f"{LOGS}/count/{{corpus}}/{{shard}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 0), minutes=(2, 0.003)),
     params:
         call=call("abbreviations.frequency:count_in_index"),
     script:
@@ -60,6 +66,8 @@ rule count_in_gold:
         f"{LOGS}/count/gold.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 10)),
     params:
         call=call("abbreviations.frequency:count_in_gold"),
     script:
@@ -86,6 +94,8 @@ rule count_candidates:
         benchmark=one_of(GOLD_SETS),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 10)),
     params:
         call=call("abbreviations.frequency:write_candidates"),
         corpora_hold_gold=settings.abbreviations.corpora_hold_gold,

@@ -12,10 +12,12 @@ rule record:
         f"{LOGS}/record.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(),
     params:
         call=call("report.record:write_record"),
         arguments={"results": OUT, "logs": LOGS},
-        settings=settings.model_dump(mode="json", exclude={"data_dir", "datasets", "sources"}),
+        settings=PUBLISHABLE_SETTINGS,
     script:
         CALL
 
@@ -31,8 +33,10 @@ rule results_page:
         f"{LOGS}/results_page.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(2000, 0), minutes=(15, 0)),
     params:
         call=call("report.page:write_page"),
-        published=str(RESOURCES / "published"),
+        resources=str(RESOURCES),
     script:
         CALL

@@ -7,6 +7,8 @@ rule run_ab3p:
         f"{LOGS}/ab3p/{{benchmark}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 10), minutes=(5, 0.1)),
     params:
         call=call("abbreviations.ab3p:write_questions"),
     script:
@@ -26,6 +28,7 @@ rule ask_bert:
         ENVIRONMENT
     threads: MODEL_THREADS
     resources:
+        **needs(mb=(6000, 50), minutes=(30, 20)),
         gpu=1,
     params:
         call=call("abbreviations.questions:write_answers"),
@@ -45,6 +48,8 @@ rule join_answers:
         f"{LOGS}/join_answers/{{benchmark}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(),
     params:
         call=call("abbreviations.records:join_answers"),
     script:

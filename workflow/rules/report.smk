@@ -11,6 +11,8 @@ rule describe_setup:
         f"{LOGS}/describe/{{study}}/{{part}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(300, 0), minutes=(1, 0)),
     params:
         call=call("report.setup:write_setup"),
         arguments=lambda wildcards: describe(settings, catalogue, wildcards.part).wording,
@@ -26,15 +28,23 @@ rule table:
     output:
         md=f"{OUT}/{{study}}/{{output}}.md",
         tex=f"{OUT}/{{study}}/{{output}}.tex",
-        tsv=f"{OUT}/{{study}}/{{output}}.tsv",
+        tsv=report(
+            f"{OUT}/{{study}}/{{output}}.tsv",
+            caption="../report/output.rst",
+            category="{study}",
+            labels={"output": "{output}"},
+        ),
     log:
         f"{LOGS}/{{study}}/{{output}}.log",
     wildcard_constraints:
         output=outputs_in("tsv"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(minutes=(2, 0)),
     params:
         call=call("report.tables:write_table"),
+        trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
     script:
         CALL
 
@@ -45,7 +55,12 @@ rule figure:
         setup=lambda wildcards: file_of_part(wildcards, "setup"),
         published=f"{RESOURCES}/published/{{study}}.tsv",
     output:
-        png=f"{OUT}/{{study}}/{{output}}.png",
+        png=report(
+            f"{OUT}/{{study}}/{{output}}.png",
+            caption="../report/output.rst",
+            category="{study}",
+            labels={"output": "{output}"},
+        ),
         pdf=f"{OUT}/{{study}}/{{output}}.pdf",
     log:
         f"{LOGS}/{{study}}/{{output}}.log",
@@ -53,7 +68,10 @@ rule figure:
         output=outputs_in("png"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(minutes=(2, 0)),
     params:
         call=call("report.figures:write_figure"),
+        trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
     script:
         CALL

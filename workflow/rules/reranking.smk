@@ -9,6 +9,8 @@ rule score_systems:
         f"{LOGS}/score_systems.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(800, 30)),
     params:
         call=call("abbreviations.systems:summarise_systems"),
     script:
@@ -26,6 +28,8 @@ rule rerank:
         f"{LOGS}/rerank.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 30)),
     params:
         call=call("abbreviations.reranking:summarise_rerankers"),
     script:

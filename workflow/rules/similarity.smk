@@ -12,6 +12,8 @@ rule score_layer:
         layer=one_of(LAYERS),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(300, 0), minutes=(1, 0)),
     params:
         call=call("vectors.scoring:score_layer"),
     script:
@@ -31,6 +33,8 @@ rule score_static:
         static=r"(word2vec|glove)-[1-9]\d*",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(minutes=(2, 0.002)),
     params:
         call=call("vectors.static:score_static"),
     script:
@@ -49,6 +53,8 @@ rule score_biowordvec:
         benchmark=one_of(BENCHMARKS),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(minutes=(2, 0.002)),
     params:
         call=call("vectors.static:score_published"),
     script:
@@ -67,8 +73,31 @@ rule collect_cosines:
         part="main|split|pilot",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 20)),
     params:
         call=call("vectors.cosines:collect_cosines"),
+    script:
+        CALL
+
+
+rule measure_seed_spread:
+    input:
+        sums=rules.average_vectors.input.sums,
+        eligible=rules.merge_contexts.output.eligible,
+        words=rules.list_benchmark_words.output.words,
+        coverage=rules.cover_pairs.output.coverage,
+    output:
+        spread=f"{EMBEDDINGS}/vectors/{{model}}/{{context}}/n{{sizes}}/spread.json",
+    log:
+        f"{LOGS}/seed_spread/{{model}}/{{context}}/n{{sizes}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(600, 3), minutes=(5, 0.005)),
+    params:
+        call=call("vectors.spread:write_spread"),
+        sizes=sizes_of,
     script:
         CALL
 
@@ -77,6 +106,7 @@ rule correlate:
     input:
         cosines=rules.collect_cosines.output.cosines,
         benchmarks=[DATASET.format(name) for name in BENCHMARKS],
+        spreads=lambda wildcards: spreads_of(wildcards.part),
     output:
         summary=f"{EMBEDDINGS}/summaries/{{part}}.json",
     log:
@@ -85,8 +115,10 @@ rule correlate:
         part="main|split|pilot",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 100), minutes=(5, 2)),
     params:
-        call=call("vectors.cosines:summarise_cosines"),
+        call=call("vectors.correlations:summarise_cosines"),
     script:
         CALL
 
@@ -103,6 +135,8 @@ rule count_contexts:
         f"{LOGS}/count_contexts.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(600, 3)),
     params:
         call=call("vectors.context_counts:summarise_contexts"),
     script:

@@ -9,6 +9,8 @@ rule static_shard:
         f"{LOGS}/static_shard/{{shard}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(800, 5), minutes=(5, 0.05)),
     params:
         call=call("corpus.static_text:write_static_shard"),
     script:
@@ -26,6 +28,8 @@ rule static_text:
         f"{LOGS}/static_text.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 0.5), minutes=(5, 0.001)),
     params:
         call=call("corpus.static_text:join_static_text"),
         min_count=settings.embeddings.min_count,
@@ -42,12 +46,15 @@ rule train_word2vec:
         f"{LOGS}/word2vec-{{dimensions}}.log",
     conda:
         ENVIRONMENT
-    threads: MODEL_THREADS
+    threads: 1 if settings.deterministic else MODEL_THREADS
+    resources:
+        **needs(mb=(2000, 2), minutes=(10, 0.3 if settings.deterministic else 0.05)),
     params:
         call=call("vectors.word2vec:train_word2vec"),
         epochs=settings.embeddings.word2vec.epochs,
         min_count=settings.embeddings.min_count,
         seed=settings.seed,
+        deterministic=settings.deterministic,
     script:
         CALL
 
@@ -63,6 +70,8 @@ rule train_glove:
     conda:
         ENVIRONMENT
     threads: MODEL_THREADS
+    resources:
+        **needs(mb=(3000, 3), minutes=(10, 0.05)),
     params:
         call=call("vectors.glove:train_glove"),
         epochs=settings.embeddings.glove.epochs,

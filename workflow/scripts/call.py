@@ -8,14 +8,15 @@ Two params are special: `arguments` is a dict of further arguments, and `trigger
 import importlib
 import inspect
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from pydantic import validate_call
 
-from litmine.errors import LitmineError
-from litmine.files.provenance import receipt
+# Snakemake itself limits OpenMP and BLAS.
+THREAD_VARIABLES = ("NUMBA_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def start_logging(path: str) -> None:
@@ -41,6 +42,12 @@ def run(job: Any) -> None:
 
 
 def main(job: Any) -> None:
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(job.threads)))
+    # A conda environment holds the libraries, but not a checkout's own package.
+    sys.path.append(str(Path(job.scriptdir).resolve().parents[1] / "src"))
+    from litmine.errors import LitmineError
+    from litmine.files.provenance import receipt
+
     start_logging(job.log[0])
     log = logging.getLogger("litmine")
     try:

@@ -12,7 +12,7 @@ from litmine.abbreviations.records import Candidate, Found, load_records
 from litmine.abbreviations.reranking import design_matrix, fit_logistic
 from litmine.abbreviations.scorer import Tally, f_of_totals, score, tally
 from litmine.files.atomic import read_json, write_json
-from litmine.stats.bootstrap import paired_interval
+from litmine.stats.bootstrap import interval_of, resample_weights
 
 POOLED = "Pooled"
 VARIANTS = ("finder", "finder+freq", "finder+bert", "finder+both")
@@ -24,7 +24,6 @@ def summarise_comparison(
     candidates: list[Path],
     predictions: list[Path],
     summary: Path,
-    seed: int,
 ) -> None:
     sets = [LabelledAnswers.load(*files) for files in zip(gold, questions, candidates, strict=True)]
     tallies = [
@@ -48,20 +47,18 @@ def summarise_comparison(
         pooled = {
             system: np.concatenate([p[system] for p in parts.values()]) for system in tallies[0]
         }
-        result[scope] = {
-            name: _scores(part, seed) for name, part in {POOLED: pooled, **parts}.items()
-        }
+        result[scope] = {name: _scores(part) for name, part in {POOLED: pooled, **parts}.items()}
     write_json(summary, result)
 
 
-def _scores(tallies: dict[str, Tally], seed: int) -> dict[str, Any]:
-    def lead(system: str, baseline: str) -> list[float]:
-        return list(paired_interval(tallies[system], tallies[baseline], f_of_totals, seed))
-
+def _scores(tallies: dict[str, Tally]) -> dict[str, Any]:
+    weights = resample_weights(len(tallies["ab3p"]))
+    f = {system: f_of_totals(weights @ counts) for system, counts in tallies.items()}
     return {
         system: score(counts)._asdict()
-        | ({"over_ab3p": lead(system, "ab3p")} if system != "ab3p" else {})
-        | ({"over_finder": lead(system, "finder")} if system in VARIANTS[1:] else {})
+        | {"f": interval_of(f[system])}
+        | ({"over_ab3p": interval_of(f[system] - f["ab3p"])} if system != "ab3p" else {})
+        | ({"over_finder": interval_of(f[system] - f["finder"])} if system in VARIANTS[1:] else {})
         for system, counts in tallies.items()
     }
 
@@ -86,7 +83,8 @@ def _reranked(sets: list[LabelledAnswers], candidates: list[Path]) -> Iterator[T
         for labelled, path in zip(sets, candidates, strict=True)
     ]
     design, correct = np.concatenate(designs), np.concatenate([each.correct for each in sets])
-    documents = [document for labelled in sets for document in labelled.documents]
+    documents = np.concatenate([labelled.documents for labelled in sets])
     for labelled, own in zip(sets, designs, strict=True):
         others = ~np.isin(documents, [passage.document for passage in labelled.passages])
-        yield labelled.tally_best(own @ fit_logistic(design[others], correct[others]).coefficients)
+        fit = fit_logistic(design[others], correct[others], documents[others].tolist())
+        yield labelled.tally_best(own @ fit.coefficients)

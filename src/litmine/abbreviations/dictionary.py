@@ -11,7 +11,6 @@ from litmine.abbreviations.finder.folding import FoldedText
 from litmine.corpus.sentences import sentence_spans
 
 EXAMPLE_REACH = 150
-VARIANT_SEPARATOR = " | "
 _WORD = re.compile(r"[a-z]+|\d+")
 # Endings and British spellings that do not make another term.
 _SPELLINGS = [

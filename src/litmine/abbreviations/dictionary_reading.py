@@ -1,14 +1,15 @@
 """Reading a dictionary that litmine wrote, or that a user made or edited in a spreadsheet."""
 
-import csv
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from litmine.abbreviations.dictionary import VARIANT_SEPARATOR, Sense
-from litmine.errors import LitmineError
+from litmine.abbreviations.dictionary import Sense
+from litmine.errors import DamagedRecordError, LitmineError
 from litmine.files.decoding import text_lines
+from litmine.files.delimited import find_header, table_rows
+from litmine.files.tsv import LIST_SEPARATOR
 from litmine.files.unpacking import unpack
 
 REMEDY = "`litmine abbreviations --dictionary` writes such a file."
@@ -37,22 +38,15 @@ def _json_rows(name: str, lines: list[str]) -> Iterator[tuple[int, Any]]:
 
 
 def _table_rows(name: str, lines: list[str]) -> Iterator[tuple[int, Any]]:
-    """The rows below the first line that names both `short` and `long`."""
-    for delimiter in "\t;,":
-        names: list[str] = []
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            for row in reader:
-                cells = [cell.strip() for cell in row]
-                if names and any(cells):
-                    yield reader.line_num, dict(zip(names, cells, strict=False))
-                elif {"short", "long"} <= {cell.lower() for cell in cells}:
-                    names = [cell.lower() for cell in cells]
-        except csv.Error as error:
-            raise LitmineError(f"{name}, line {reader.line_num}: {error}. {REMEDY}") from error
-        if names:
-            return
-    raise LitmineError(f"{name} is not a dictionary: no header names `short` and `long`. {REMEDY}")
+    header = find_header(lines, lambda names: {"short", "long"} <= set(names))
+    if header is None:
+        raise LitmineError(
+            f"{name} is not a dictionary: no header names `short` and `long`. {REMEDY}"
+        )
+    for row in table_rows(lines, header, name):
+        if isinstance(row, DamagedRecordError):
+            raise row
+        yield row[0], dict(zip(header.names, row[1], strict=True))
 
 
 def _sense(row: Any, where: str) -> Sense:
@@ -64,5 +58,5 @@ def _sense(row: Any, where: str) -> Sense:
         raise LitmineError(f"{where}: `documents` must be a count such as 1200, not {documents}.")
     variants = row.get("variants") or []
     if not isinstance(variants, list):
-        variants = str(variants).split(VARIANT_SEPARATOR)
+        variants = str(variants).split(LIST_SEPARATOR)
     return Sense(row["short"], row["long"], 0, int(documents), list(map(str, variants)), "", "")

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from litmine.corpus.xml import xml_records
-from litmine.errors import LitmineError
+from litmine.errors import DamagedRecordError, LitmineError
 from litmine.files.datasets import dataset_paths
+from litmine.files.unpacking import unpack
+from litmine.files.xml import xml_records
 
 Pair = tuple[str, str]
 
@@ -28,22 +29,27 @@ def load_gold(record: Path) -> list[GoldPassage]:
 def read_gold(path: Path) -> list[GoldPassage]:
     """Read pairs as their annotations' strings, which also spell out discontinuous long forms."""
     passages = []
-    with path.open("rb") as stream:
-        for document in xml_records(stream, str(path), "document"):
-            name = (document.findtext("id") or "").strip()
-            where = f"{path}, document {name}"
-            if document.find("relation") is not None or document.find("*/sentence") is not None:
-                raise LitmineError(f"{where}: put text and relations directly in <passage>.")
-            passages += [
-                GoldPassage(name, passage.findtext("text") or "", _pairs(passage, where))
-                for passage in document.iterfind("passage")
-            ]
+    for entry in unpack(path):
+        for record in xml_records(entry, "document"):
+            if isinstance(record, DamagedRecordError):
+                raise LitmineError(f"{record} A gold set must be whole BioC XML.")
+            passages += _passages(*record)
     if not any(passage.pairs for passage in passages):
         raise LitmineError(
             f"{path} holds no abbreviation pairs. A gold set is BioC XML whose passages have "
             "relations between a ShortForm and a LongForm annotation."
         )
     return passages
+
+
+def _passages(where: str, document: Any) -> list[GoldPassage]:
+    name = (document.findtext("id") or "").strip() or where
+    if document.find("relation") is not None or document.find("*/sentence") is not None:
+        raise LitmineError(f"{where}: put text and relations directly in <passage>.")
+    return [
+        GoldPassage(name, passage.findtext("text") or "", _pairs(passage, where))
+        for passage in document.iterfind("passage")
+    ]
 
 
 def _pairs(passage: Any, where: str) -> tuple[Pair, ...]:

@@ -1,7 +1,5 @@
 """Writing definitions and dictionaries as TSV, JSON Lines or BioC."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +8,10 @@ from typing import Any, Literal
 from lxml import etree
 
 from litmine.abbreviations.definition import Abbreviation
-from litmine.abbreviations.dictionary import VARIANT_SEPARATOR, Sense
+from litmine.abbreviations.dictionary import Sense
 from litmine.abbreviations.expansion import Inferred
 from litmine.corpus.documents import Document
+from litmine.files.tsv import tsv_lines
 
 Format = Literal["tsv", "jsonl", "bioc"]
 COLUMNS = ("doc_id", "short", "long", "short_start", "short_end", "long_start", "long_end", "score")
@@ -20,13 +19,12 @@ BIOC_HEAD = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<collection><source>litmine</source><date/><key/>\n'
 )
 BIOC_TAIL = "</collection>\n"
-_LINE_BREAK = re.compile(r"\s*[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]\s*")
 _NOT_XML = re.compile("[\x00-\x08\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def head(form: Format, with_inferred: bool) -> str:
     columns = (*COLUMNS, "inferred") if with_inferred else COLUMNS
-    return {"tsv": _tsv([columns]), "jsonl": "", "bioc": BIOC_HEAD}[form]
+    return {"tsv": tsv_lines([columns]), "jsonl": "", "bioc": BIOC_HEAD}[form]
 
 
 def tail(form: Format) -> str:
@@ -50,28 +48,14 @@ def definitions_text(
             for a in inferred
         ]
         rows.sort(key=lambda row: row[3])
-    return _tsv(rows) if form == "tsv" else _json_lines((*COLUMNS, "inferred"), rows)
+    return tsv_lines(rows) if form == "tsv" else _json_lines((*COLUMNS, "inferred"), rows)
 
 
 def dictionary_lines(form: Format, senses: Iterable[Sense]) -> Iterator[str]:
     if form == "tsv":
-        yield _tsv([Sense._fields])
+        yield tsv_lines([Sense._fields])
     for sense in senses:
-        yield _tsv([sense]) if form == "tsv" else _json_lines(Sense._fields, [sense])
-
-
-def _tsv(rows: Iterable[Sequence[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, list):
-        return VARIANT_SEPARATOR.join(value)
-    return _LINE_BREAK.sub(" ", value) if isinstance(value, str) else value
+        yield tsv_lines([sense]) if form == "tsv" else _json_lines(Sense._fields, [sense])
 
 
 def _json_lines(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

@@ -37,7 +37,7 @@ def score(counts: Tally) -> Score:
     return Score(correct / max(1, predicted), correct / max(1, gold), float(f_of_totals(totals)))
 
 
-def f_of_totals(totals: Tally) -> NDArray[np.float64]:
+def f_of_totals(totals: Tally | NDArray[np.float64]) -> NDArray[np.float64]:
     """F from correct, predicted and gold counts along the last axis."""
     f: NDArray[np.float64] = 2 * totals[..., 0] / np.maximum(1, totals[..., 1] + totals[..., 2])
     return f

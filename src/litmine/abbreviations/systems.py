@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from litmine.abbreviations.labelled import LabelledAnswers
-from litmine.abbreviations.scorer import score
 from litmine.files.atomic import read_json, write_json
+from litmine.stats.bootstrap import interval_of
 
 
 def summarise_systems(
@@ -26,8 +26,8 @@ def _summary(labelled: LabelledAnswers) -> dict[str, Any]:
         "documents": len(ab3p),
         "gold_pairs": sum(len(passage.pairs) for passage in labelled.passages),
         "questions": len(labelled.questions),
-        "ab3p": score(ab3p)._asdict(),
-        "bert": score(labelled.tally_bert())._asdict(),
+        "ab3p": interval_of(labelled.f_draws(ab3p)),
+        "bert": interval_of(labelled.f_draws(labelled.tally_bert())),
         "correct_given_charmatch": [float(c.mean()) if len(c) else None for c in by_match],
         "correct_by_rank": [int(labelled.correct[labelled.rank == rank].sum()) for rank in ranks],
     }

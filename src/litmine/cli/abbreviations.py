@@ -1,7 +1,7 @@
 """What `litmine abbreviations` does."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -13,16 +13,13 @@ from litmine.abbreviations.expansion import Expander
 from litmine.cli.parallel import map_documents
 from litmine.cli.progress import with_progress
 from litmine.corpus.documents import Document
-from litmine.corpus.readers import read_documents
-from litmine.errors import LitmineError
-from litmine.files.unpacking import STANDARD_INPUT
 
 
 def print_definitions(
-    files: list[Path], form: output.Format, expand: Path | None, jobs: int
+    documents: Iterable[Document], form: output.Format, expand: Path | None, jobs: int
 ) -> None:
     expander = Expander(read_dictionary(expand)) if expand else None
-    texts = map_documents(partial(_definitions, form, expander), _documents(files), jobs)
+    texts = map_documents(partial(_definitions, form, expander), documents, jobs)
     # The header waits for the first document, so that unreadable input prints nothing.
     head = output.head(form, expander is not None)
     for text in with_progress(texts, "documents", prints_results=True):
@@ -31,25 +28,12 @@ def print_definitions(
     sys.stdout.write(output.tail(form))
 
 
-def print_dictionary(files: list[Path], form: output.Format, jobs: int) -> None:
+def print_dictionary(documents: Iterable[Document], form: output.Format, jobs: int) -> None:
     dictionary = Dictionary()
-    results = map_documents(_sightings, _documents(files), jobs)
+    results = map_documents(_sightings, documents, jobs)
     for doc_id, sightings in with_progress(results, "documents", prints_results=False):
         dictionary.add(doc_id, sightings)
     sys.stdout.writelines(output.dictionary_lines(form, dictionary.senses()))
-
-
-def _documents(files: list[Path]) -> Iterator[Document]:
-    for path in files:
-        if path != STANDARD_INPUT and not path.exists():
-            raise LitmineError(
-                f"{path} does not exist. Give files, folders, or - for standard input."
-            )
-    document = None
-    for document in read_documents(files):
-        yield document
-    if document is None:
-        raise LitmineError(f"No documents were found in {', '.join(map(str, files))}.")
 
 
 def _definitions(form: output.Format, expander: Expander | None, document: Document) -> str:

@@ -1,12 +1,15 @@
 """Starting the workflow from any folder. This is the only module that knows of Snakemake."""
 
-import importlib.util
 import os
+import subprocess
 import sys
 from pathlib import Path
 from typing import NoReturn
 
-from litmine.errors import LitmineError
+from litmine.errors import LitmineError, require_extra
+
+SNAKEMAKE = (sys.executable, "-m", "snakemake")
+PROFILE_OPTION = "--workflow-profile"
 
 
 def workflow_root() -> Path:
@@ -16,11 +19,29 @@ def workflow_root() -> Path:
 
 
 def run_workflow(arguments: list[str]) -> NoReturn:
-    if importlib.util.find_spec("snakemake") is None:
-        raise LitmineError(
-            "The workflow needs the `workflow` extra. In a clone, run: pip install '.[workflow]'"
-        )
+    require_extra("The workflow", "snakemake")
+    arguments = [
+        str(profile_folder(argument))
+        if before == PROFILE_OPTION and argument != "none"
+        else argument
+        for before, argument in zip(["", *arguments], arguments, strict=False)
+    ]
     snakefile = str(workflow_root() / "Snakefile")
-    os.execv(
-        sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *arguments]
-    )
+    os.execv(sys.executable, [*SNAKEMAKE, "--snakefile", snakefile, *arguments])
+
+
+def run_mining(folder: Path, cores: int | None, profile: Path | None) -> bool:
+    """Run the mining rules in `folder`, which the caller has locked; say if they succeeded."""
+    command = [*SNAKEMAKE, "publish", "--snakefile", str(workflow_root() / "workflow/mine.smk")]
+    command += ["--nolock", "--rerun-incomplete", "--quiet", "all"]
+    command += [PROFILE_OPTION, str(profile)] if profile else ["--scheduler", "greedy"]
+    command += ["--cores", str(cores or "all")] if cores or not profile else []
+    return subprocess.run(command, cwd=folder, stdout=sys.stderr, check=False).returncode == 0
+
+
+def profile_folder(name: str) -> Path:
+    """A user's own folder, or else one of the profiles that come with litmine."""
+    for folder in (Path(name), workflow_root() / name, workflow_root() / "profiles" / name):
+        if any(folder.glob("*.yaml")):
+            return folder.resolve()
+    raise LitmineError(f"There is no profile {name}. Give slurm, cluster or a profile's folder.")

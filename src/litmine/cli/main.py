@@ -8,9 +8,31 @@ from typing import Annotated, Literal
 
 import typer
 
-from litmine.errors import LitmineError
+from litmine.corpus.documents import Reading
+from litmine.errors import LitmineError, require_extra
+from litmine.mining.options import DEFAULT_MAX_TERMS, Method, MineOptions
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+INPUT = "Reading the input"
+INPUT_HELP = "Files or folders; - is standard input."
+IdColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The column that names a document.", rich_help_panel=INPUT),
+]
+TextColumns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A column of text; may be repeated.", rich_help_panel=INPUT),
+]
+Lines = Annotated[
+    bool,
+    typer.Option("--lines", help="Each line of plain text is a document.", rich_help_panel=INPUT),
+]
+SkipBad = Annotated[
+    bool,
+    typer.Option("--skip-bad", help="Count damaged records and go on.", rich_help_panel=INPUT),
+]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
 
 
 @app.callback()
@@ -31,9 +53,7 @@ def run(context: typer.Context) -> None:
 
 @app.command()
 def abbreviations(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
-    ],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=INPUT_HELP)],
     form: Annotated[
         Literal["tsv", "jsonl", "bioc"], typer.Option("--format", help="The output's format.")
     ] = "tsv",
@@ -45,22 +65,126 @@ def abbreviations(
         Path | None,
         typer.Option(metavar="DICTIONARY", help="Also infer undefined short forms from this file."),
     ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Processes to use.", show_default="all cores")
-    ] = None,
+    jobs: Jobs = None,
+    id_column: IdColumn = None,
+    text_column: TextColumns = None,
+    lines: Lines = False,
+    skip_bad: SkipBad = False,
 ) -> None:
     """Find the abbreviations that documents define, and print a line for each."""
     from litmine.cli.abbreviations import print_definitions, print_dictionary
     from litmine.cli.parallel import available_cores
+    from litmine.corpus.readers import read_documents
 
+    documents = read_documents(files, Reading(id_column, tuple(text_column or ()), lines, skip_bad))
     if not dictionary:
-        print_definitions(files, form, expand, jobs or available_cores())
+        print_definitions(documents, form, expand, jobs or available_cores())
     elif expand:
         raise LitmineError("--dictionary writes the file that --expand reads. Run them in turn.")
     elif form == "bioc":
         raise LitmineError("BioC cannot hold a dictionary. Choose --format tsv or jsonl.")
     else:
-        print_dictionary(files, form, jobs or available_cores())
+        print_dictionary(documents, form, jobs or available_cores())
+
+
+@app.command()
+def mine(
+    corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help=INPUT_HELP)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or one mined before.")],
+    method: Annotated[
+        Method, typer.Option(help="bert and fused are slow without a GPU.")
+    ] = MineOptions.method,
+    model: Annotated[
+        str, typer.Option(help="A Hugging Face encoder, or a folder that holds one.")
+    ] = MineOptions.model,
+    terms: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Further terms, with any synonyms.")
+    ] = None,
+    max_terms: Annotated[
+        int | None,
+        typer.Option(
+            min=2,
+            help="How many of the commonest terms to keep.",
+            show_default="{word2vec:,} for word2vec, else {bert:,}".format_map(DEFAULT_MAX_TERMS),
+        ),
+    ] = None,
+    min_count: Annotated[
+        int, typer.Option(min=1, help="Occurrences that make a word a term.")
+    ] = MineOptions.min_count,
+    contexts: Annotated[
+        int, typer.Option(min=1, help="Contexts that BERT reads for each term.")
+    ] = MineOptions.contexts,
+    precision: Annotated[
+        Literal["auto", "float32", "low"], typer.Option(help="low is faster on a CPU.")
+    ] = MineOptions.precision,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**31 - 1, help="Seeds samples and training.")
+    ] = 0,
+    deterministic: Annotated[
+        bool, typer.Option("--deterministic", help="Train word2vec on one core, repeatably.")
+    ] = False,
+    jobs: Jobs = None,
+    profile: Annotated[
+        str | None, typer.Option(help="slurm, cluster, or the folder of a Snakemake profile.")
+    ] = None,
+    id_column: IdColumn = None,
+    text_column: TextColumns = None,
+    lines: Lines = False,
+    skip_bad: SkipBad = False,
+) -> None:
+    """Learn a vector for each term of a corpus. Run it again to resume."""
+    require_extra("litmine mine", "snakemake", "gensim", "pyarrow")
+    from litmine.cli.mine import mine_corpus
+
+    options = MineOptions(
+        method=method,
+        model=str(Path(model).resolve()) if Path(model).is_dir() else model,
+        max_terms=max_terms or DEFAULT_MAX_TERMS[method],
+        min_count=min_count,
+        contexts=contexts,
+        precision=precision,
+        seed=seed,
+        deterministic=deterministic,
+        reading=Reading(id_column, tuple(text_column or ()), lines, skip_bad),
+    )
+    mine_corpus(corpus, terms, out, options, jobs, profile)
+
+
+@app.command()
+def rank(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `litmine mine` made.")],
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="A term; quote a phrase.")],
+    candidates: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Rank only these terms.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="K", help="Rows to show.")] = 20,
+    unseen: Annotated[
+        bool, typer.Option("--unseen", help="Only terms that share no document with the query.")
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw the rows, as PNG, PDF or SVG.")
+    ] = None,
+) -> None:
+    """Rank terms by their likeness to a query, with the evidence for each."""
+    from litmine.cli.rank import print_ranking
+
+    print_ranking(folder, query, candidates, top, unseen, plot)
+
+
+@app.command()
+def evaluate(
+    vectors: Annotated[
+        Path, typer.Argument(metavar="VECTORS", help="A word2vec or GloVe file, or a mined folder.")
+    ],
+    benchmarks: Annotated[
+        list[Path], typer.Argument(metavar="BENCHMARK...", help="Files of rated pairs.")
+    ],
+) -> None:
+    """Score vectors against human ratings of similarity."""
+    from litmine.cli.tables import print_records
+    from litmine.mining.evaluation import Evaluation, evaluate_vectors
+
+    print_records(Evaluation._fields, evaluate_vectors(vectors, benchmarks))
 
 
 def main() -> None:

@@ -63,7 +63,7 @@ def scan_shard(
 ) -> None:
     """Keep, for each word, the shard's `cap` eligible contexts with the smallest hashes."""
     numbers = {word: number for number, word in enumerate(read_json(words))}
-    fits = _piece_check(load_tokenizer(ModelRecord.load(model)))
+    fits = piece_check(load_tokenizer(ModelRecord.load(model)))
     kept = np.empty(0, ELIGIBLE)
     found: list[tuple[int, ...]] = []
     for row, sentence in enumerate(shard_passages(sentences)):
@@ -128,7 +128,7 @@ def _smallest(kept: Eligible, found: Eligible, cap: int) -> Eligible:
     return found[ranks_within_word(found) < cap]
 
 
-def _piece_check(tokenizer: Any) -> Callable[[str], bool]:
+def piece_check(tokenizer: Any) -> Callable[[str], bool]:
     limit = min(LONGEST_CONTEXT, tokenizer.model_max_length)
     # No piece is shorter than a byte, which settles most texts without tokenising them.
     surely_fits = limit - tokenizer.num_special_tokens_to_add() - 1

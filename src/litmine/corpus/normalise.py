@@ -2,11 +2,6 @@
 
 import re
 from functools import lru_cache
-from pathlib import Path
-
-from litmine.corpus.documents import Document
-from litmine.corpus.sentences import sentences
-from litmine.corpus.shards import read_shard, shard_writer
 
 # One piece in any vocabulary, still a number to BERT, and never a word of the corpus.
 NUMBER = "0"
@@ -27,16 +22,13 @@ def _word(word: str) -> str:
 
 
 def _token(token: str) -> str:
-    if _NUMBER.fullmatch(token):
-        return NUMBER
+    return NUMBER if is_number(token) else normal_case(token)
+
+
+def is_number(token: str) -> bool:
+    return bool(_NUMBER.fullmatch(token))
+
+
+def normal_case(token: str) -> str:
     letters = [char for char in token if char.isalpha()]
     return token if any(letter.isupper() for letter in letters[1:]) else token.lower()
-
-
-def normalise_shard(shard: Path, normalised: Path) -> None:
-    """Write the same documents with a normalised sentence in each passage."""
-    with shard_writer(normalised) as writer:
-        for document in read_shard(shard):
-            # Sentences are found first, while capitals still mark their starts.
-            found = (normalise(s) for passage in document.passages for s in sentences(passage))
-            writer.add(Document(document.id, tuple(found)))

@@ -1,10 +1,16 @@
-"""Turning bytes into text, however an editor saved them."""
+"""Turning bytes into text, however an editor saved them.
+
+Unmarked text is UTF-8, or else Windows-1252. Bytes that do not fit the encoding come through as
+lone surrogates, so that `text_fault` can blame the record that holds them.
+"""
 
 import codecs
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from litmine.errors import LitmineError
+from litmine.files import limits
 from litmine.files.unpacking import Entry
 
 BYTE_ORDER_MARKS = (
@@ -14,49 +20,94 @@ BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+BLOCK_CHARACTERS = 1 << 20
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+# Editors save a file in one of these without changing what it declares.
+_TOLD_BY_CONTENT = ("utf", "ascii", "iso8859-1-", "cp1252")
 
 
 def head_text(entry: Entry) -> str:
     """The start of a file, good enough to tell its format."""
-    return entry.head.decode(_encoding(entry.head), errors="replace")
+    return entry.head.decode(_encoding(entry) or "utf-8", errors="replace")
+
+
+def text_fault(text: str) -> str | None:
+    """What is wrong with decoded text, if anything."""
+    if "\0" in text:
+        return "is not text: it holds a zero byte"
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError:
+        return "holds characters that do not fit its encoding; save the file as UTF-8"
+    return None
 
 
 def text_lines(entry: Entry) -> Iterator[str]:
-    """Yield lines with their own line ends. Unmarked text is UTF-8, or else Windows-1252."""
-    encoding = _encoding(entry.head)
-    if encoding == "utf-8":
-        lines = _utf8_or_windows(entry)
-    else:
-        lines = io.TextIOWrapper(entry.stream, encoding, newline="")
-    number = 0
+    """Yield lines with their own line ends, and refuse any that is not sound text."""
+    for number, line in enumerate(unchecked_lines(entry), start=1):
+        if fault := text_fault(line):
+            raise LitmineError(f"{entry.name}, line {number} {fault}.")
+        yield line
+
+
+def unchecked_lines(entry: Entry) -> Iterator[str]:
+    lines = _decoded(entry, lambda text: text.readline(limits.LONGEST_RECORD + 1))
+    for number, line in enumerate(lines, start=1):
+        if len(line) > limits.LONGEST_RECORD:
+            limits.check_record_size(len(line), f"{entry.name}, line {number}")
+        yield line
+
+
+def text_blocks(entry: Entry) -> Iterator[str]:
+    """Yield unchecked text in pieces of bounded size, for formats that need have no lines."""
+    return _decoded(entry, lambda text: text.read(BLOCK_CHARACTERS))
+
+
+def whole_text(entry: Entry) -> str:
+    blocks, size = [], 0
+    for block in text_blocks(entry):
+        limits.check_record_size(size := size + len(block), entry.name)
+        blocks.append(block)
+    return "".join(blocks)
+
+
+def _decoded(entry: Entry, read: Callable[[io.TextIOWrapper], str]) -> Iterator[str]:
+    encoding = _encoding(entry)
+    errors = "surrogatepass" if (encoding or "")[:5] in ("utf-1", "utf-3") else "surrogateescape"
+    text = io.TextIOWrapper(entry.stream, encoding or "utf-8", errors, newline="")
+    pieces = iter(lambda: read(text), "")
     try:
-        for number, line in enumerate(lines, start=1):
-            if "\0" in line:
-                raise LitmineError(f"{entry.name} is not text: line {number} holds a zero byte.")
-            yield line
+        yield from pieces if encoding else _utf8_or_windows(pieces)
     except UnicodeDecodeError as error:
         raise LitmineError(
-            f"{entry.name} has bytes that do not fit its encoding, at or after line {number + 1}. "
-            "Save it as UTF-8."
+            f"{entry.name} has bytes that do not fit its encoding, {encoding}. Save it as UTF-8."
         ) from error
 
 
-def _utf8_or_windows(entry: Entry) -> Iterator[str]:
-    """The first line that is not ASCII decides, so that a mixed file is refused, not misread."""
-    encoding = None
-    for line in io.TextIOWrapper(entry.stream, "latin-1", newline=""):
-        if line.isascii():
-            yield line
-            continue
-        raw = line.encode("latin-1")
-        holds_utf8 = not raw.decode("utf-8", errors="ignore").isascii()
-        encoding = encoding or ("utf-8" if holds_utf8 else "cp1252")
-        if encoding == "cp1252" and raw.decode("utf-8", errors="ignore").encode() == raw:
-            raise UnicodeDecodeError(encoding, raw, 0, len(raw), "UTF-8 after Windows-1252")
-        yield raw.decode(encoding)
+def _utf8_or_windows(pieces: Iterator[str]) -> Iterator[str]:
+    """The first piece that is not ASCII decides, so that a mixed file is refused, not misread."""
+    is_windows = None
+    for piece in pieces:
+        if is_windows is not False and not piece.isascii():
+            raw = piece.encode(errors="surrogateescape")
+            if is_windows is None:
+                is_windows = not _holds_utf8(raw)
+            if is_windows:
+                is_utf8 = raw.decode(errors="ignore").encode() == raw
+                piece = raw.decode("ascii" if is_utf8 else "cp1252", "surrogateescape")
+        yield piece
 
 
-def _encoding(head: bytes) -> str:
+def _holds_utf8(raw: bytes) -> bool:
+    """Windows-1252 text now and then holds a valid UTF-8 sequence by chance, so count."""
+    text = raw.decode(errors="replace")
+    unfit = text.count("\ufffd") - raw.count("\ufffd".encode())
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * unfit
+
+
+def _encoding(entry: Entry) -> str | None:
+    head = entry.head
     for mark, encoding in BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding
@@ -65,4 +116,14 @@ def _encoding(head: bytes) -> str:
         return "utf-16-le"
     if even.count(0) > len(even) / 2 and 0 not in odd:
         return "utf-16-be"
-    return "utf-8"
+    if declared := _XML_ENCODING.match(head):
+        try:
+            name = codecs.lookup(declared[1].decode()).name
+            "".encode(name)
+        except LookupError as error:
+            raise LitmineError(
+                f"{entry.name} declares the unknown encoding {declared[1].decode()}. Correct it."
+            ) from error
+        if not f"{name}-".startswith(_TOLD_BY_CONTENT):
+            return name
+    return "utf-8" if not head.isascii() and _holds_utf8(head) else None

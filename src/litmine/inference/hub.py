@@ -38,7 +38,7 @@ def fetch_model(name: str, setting: str, record: Path) -> None:
     try:
         model = resolve_model(name)
     except LitmineError as error:
-        raise LitmineError(f"{error} It is named by the setting `{setting}`.") from error
+        raise LitmineError(f"{error} It is named by `{setting}`.") from error
     model.save(record)
 
 

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from litmine.report.cells import Cell, Sources, Table
+from litmine.report.cells import Cell, Sources, Table, estimated
+from litmine.stats.bootstrap import Z
 
 OWN_SET = "Fitted on the set that it is tested on"
 UNIDENTIFIED = (
     "The data do not determine this model: a feature is constant or separates the answers"
 )
+INTERVALS = "In brackets are 95% intervals over documents."
 COEFFICIENTS = 4
 SYSTEM_LABELS = {
     "ab3p": "Ab3P",
@@ -22,7 +24,7 @@ SYSTEM_LABELS = {
 
 def table1(sources: Sources) -> Table:
     cells = [
-        Cell(name, label, results[system]["f"])
+        estimated(name, label, results[system])
         for name, results in sources.summary.items()
         for system, label in (("ab3p", "Ab3P"), ("bert", "BERT-SQuAD"))
     ]
@@ -30,7 +32,9 @@ def table1(sources: Sources) -> Table:
         f"{name}: {results['gold_pairs']:,} gold pairs, {results['questions']:,} questions."
         for name, results in sources.summary.items()
     ]
-    return Table("Table 1. F of Ab3P and of BERT-SQuAD.", "Benchmark", cells, notes=sizes)
+    return Table(
+        "Table 1. F of Ab3P and of BERT-SQuAD.", "Benchmark", cells, notes=[INTERVALS, *sizes]
+    )
 
 
 def table2(sources: Sources) -> Table:
@@ -55,18 +59,21 @@ def table3(sources: Sources) -> Table:
 def table4(sources: Sources) -> Table:
     cells = []
     for label, model in _numbered(sources).items():
-        padded = model["coefficients"] + [0.0] * (COEFFICIENTS - len(model["coefficients"]))
-        footnote = "" if model["identified"] else UNIDENTIFIED
-        cells += [
-            Cell(f"β{at}", label, value, footnote=footnote) for at, value in enumerate(padded)
-        ]
+        values, errors = model["coefficients"], model["errors"]
+        for at, value in enumerate(values):
+            interval = (value - Z * errors[at], value + Z * errors[at]) if errors else None
+            footnote = "" if errors else UNIDENTIFIED
+            cells.append(Cell(f"β{at}", label, value, interval=interval, footnote=footnote))
+        cells += [Cell(f"β{at}", label, 0.0) for at in range(len(values), COEFFICIENTS)]
     title = (
         "Table 4. The rerankers' coefficients: z = β0 + β1 rank + β2 charmatch + β3 log(1 + freq)."
     )
     order = (
         f"Each group of models is fitted on {', '.join(sources.summary['ab3p'])}, in that order."
     )
-    return Table(title, "Coef", cells, 1, [order])
+    return Table(
+        title, "Coef", cells, 1, [order, "In brackets are 95% intervals, clustered by document."]
+    )
 
 
 def table5(sources: Sources) -> Table:
@@ -90,16 +97,21 @@ def reranked(sources: Sources) -> Table:
     for number, model in enumerate(others, start=len(models) - len(others) + 1):
         rows[f"Model {number} without self-counts"] = model
     cells = [
-        Cell(row, name, f, footnote=OWN_SET if name == model["fitted_on"] else "")
+        estimated(row, name, f, footnote=OWN_SET if name == model["fitted_on"] else "")
         for row, model in rows.items()
         for name, f in model["f"].items()
     ]
-    cells += [Cell("Ab3P", name, f) for name, f in sources.summary["ab3p"].items()]
+    cells += [estimated("Ab3P", name, f) for name, f in sources.summary["ab3p"].items()]
     note = (
         "The paper draws these values but does not print them. Without self-counts, freq leaves "
         "out the gold sets' own text."
     )
-    return Table("F after reranking: the values in Figures 1 and 2.", "System", cells, notes=[note])
+    return Table(
+        "F after reranking: the values in Figures 1 and 2.",
+        "System",
+        cells,
+        notes=[INTERVALS, note],
+    )
 
 
 def finder(sources: Sources) -> Table:
@@ -117,17 +129,17 @@ def _comparison(title: str, sets: dict[str, Any]) -> Table:
     for name, systems in sets.items():
         for system, results in systems.items():
             row = f"{name}: {SYSTEM_LABELS[system]}"
-            cells += [Cell(row, key.title(), results[key]) for key in ("precision", "recall", "f")]
+            cells += [Cell(row, key.title(), results[key]) for key in ("precision", "recall")]
             for key, column in (
+                ("f", "F"),
                 ("over_ab3p", "Lead over Ab3P"),
                 ("over_finder", "Lead over litmine"),
             ):
                 if key in results:
-                    value, low, high = results[key]
-                    cells.append(Cell(row, column, value, interval=(low, high)))
+                    cells.append(estimated(row, column, results[key]))
     note = (
         "The finder and the three-feature reranker are fitted without the set that they are scored "
-        "on. Leads are in F, with a paired 95% bootstrap interval over documents."
+        f"on. Leads are in F, and paired. {INTERVALS}"
     )
     return Table(title, "System", cells, notes=[note])
 

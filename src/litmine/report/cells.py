@@ -1,6 +1,7 @@
 """A table as a list of cells, and the papers' values beside ours."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -20,10 +21,18 @@ class Cell:
     value: float | None = None
     layer: int | None = None
     interval: tuple[float, float] | None = None
+    cross_validated: float | None = None
     footnote: str = ""
     not_run: str = ""
     published: str = ""
     published_layer: str = ""
+
+
+def estimated(row: str, column: str, estimate: Sequence[float] | None, **details: Any) -> Cell:
+    """A cell from a value and the two ends of its interval."""
+    if estimate is None:
+        return Cell(row, column, not_run=details.get("not_run", ""))
+    return Cell(row, column, estimate[0], interval=(estimate[1], estimate[2]), **details)
 
 
 @dataclass(frozen=True)

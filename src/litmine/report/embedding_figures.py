@@ -1,6 +1,6 @@
 """Figures 1 to 5 of the embedding paper."""
 
-from collections.abc import Iterator
+import re
 from itertools import cycle
 from typing import Any
 
@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from litmine.report import style
-from litmine.report.cells import Sources
-from litmine.report.similarity import MODEL_LABELS, STATIC_LABELS, Similarity, Subset
+from litmine.report.cells import Cell, Sources
+from litmine.report.similarity import MODEL_LABELS, STATIC_LABELS, Similarity
 
 CONTEXT_COLOURS = {"long": style.BLUE, "short": style.ORANGE}
 MODEL_COLOURS = {"base": style.BLUE, "pretrained": style.RED}
-SUBSET_COLOURS: dict[Subset, str] = {"S": style.GREEN, "M": style.PINK}
+SUBSET_COLOURS = {"S": style.GREEN, "M": style.PINK}
 BASELINE_LINES: dict[str, tuple[Any, str]] = {
     "word2vec-300": ("--", "black"),
     "word2vec-200": (":", "black"),
@@ -23,6 +23,7 @@ BASELINE_LINES: dict[str, tuple[Any, str]] = {
     "biowordvec": ((0, (8, 3)), style.GREEN),
 }
 BINS = 30
+BANDS = "Bands are 95% intervals over pairs, at the largest n."
 
 
 def figure1(sources: Sources) -> Figure:
@@ -30,13 +31,10 @@ def figure1(sources: Sources) -> Figure:
     figure, panels = _layer_panels(scores)
     for name, axes in panels.items():
         for context, colour in CONTEXT_COLOURS.items():
-            for n, look in _looks(scores.sizes("base", context), colour):
-                _curve(
-                    axes, scores.by_layer(name, "base", context, n), f"{context.title()} {n}", look
-                )
+            results = scores.select(benchmark=name, model="base", context=context)
+            _curves(axes, results, f"{context.title()} {{}}", colour, sources.published["table1"])
         _baselines(axes, scores, name)
-    title = "Figure 1. BERT's layers against static vectors"
-    return style.finish(figure, title, _caption(sources))
+    return _finish(figure, "Figure 1. BERT's layers against static vectors", sources)
 
 
 def figure2(sources: Sources) -> Figure:
@@ -44,23 +42,21 @@ def figure2(sources: Sources) -> Figure:
     figure, panels = _layer_panels(scores)
     for name, axes in panels.items():
         for subset, colour in SUBSET_COLOURS.items():
-            for n, look in _looks(scores.sizes("base", "short"), colour):
-                by_layer = scores.by_layer(name, "base", "short", n, subset)
-                _curve(axes, by_layer, f"Short {n} ({subset})", look)
-            if (rho := scores.static(name, "word2vec-300", subset)) is not None:
-                axes.axhline(rho, color=colour, linestyle="--", label=f"w2v 300 ({subset})")
-    title = "Figure 2. Pairs of one-piece words (S) and other pairs (M)"
-    return style.finish(figure, title, sources.caption)
+            results = scores.select(benchmark=name, model="base", subset=subset)
+            _curves(axes, results, f"Short {{}} ({subset})", colour, sources.published["table2"])
+            if static := scores.one(name, "word2vec-300", subset=subset)["best"]:
+                axes.axhline(static[0], color=colour, linestyle="--", label=f"w2v 300 ({subset})")
+    return _finish(figure, "Figure 2. Pairs of one-piece words (S) and other pairs (M)", sources)
 
 
 def figure3(sources: Sources) -> Figure:
-    figure = _distributions(sources, "length", "Words in a context (log scale)", "Contexts")
+    figure = _distributions(sources, "length", "Words in a context (log scale)")
     return style.finish(figure, "Figure 3. Context length", sources.caption)
 
 
 def figure4(sources: Sources) -> Figure:
     x = "Eligible contexts of a word, capped at 5,000 (log scale)"
-    figure = _distributions(sources, "per_word", x, "Words")
+    figure = _distributions(sources, "per_word", x)
     return style.finish(figure, "Figure 4. Contexts a word", sources.caption)
 
 
@@ -69,21 +65,18 @@ def figure5(sources: Sources) -> Figure:
     figure, panels = _layer_panels(scores)
     for name, axes in panels.items():
         for model, colour in MODEL_COLOURS.items():
-            for n, look in _looks(scores.sizes(model, "long"), colour):
-                _curve(
-                    axes,
-                    scores.by_layer(name, model, "long", n),
-                    f"{MODEL_LABELS[model]} {n}",
-                    look,
-                )
+            results = scores.select(benchmark=name, model=model)
+            _curves(
+                axes, results, f"{MODEL_LABELS[model]} {{}}", colour, sources.published["table3"]
+            )
         _baselines(axes, scores, name)
     title = "Figure 5. With and without further pre-training, from long contexts"
-    return style.finish(figure, title, _caption(sources))
+    return _finish(figure, title, sources)
 
 
-def _caption(sources: Sources) -> str:
+def _finish(figure: Figure, title: str, sources: Sources) -> Figure:
     absent = [f"{STATIC_LABELS[model]} not run: {why}." for model, why in sources.not_run.items()]
-    return " ".join([sources.caption, *absent])
+    return style.finish(figure, title, " ".join([BANDS, sources.caption, *absent]))
 
 
 def _layer_panels(scores: Similarity) -> tuple[Figure, dict[str, Axes]]:
@@ -93,30 +86,38 @@ def _layer_panels(scores: Similarity) -> tuple[Figure, dict[str, Axes]]:
     return figure, dict(zip(scores.benchmarks, axes, strict=True))
 
 
-def _looks(sizes: list[int], colour: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Larger samples are drawn darker, and each size has its own marker."""
-    strengths = np.linspace(1, 0.35, len(sizes))[::-1]
-    for n, strength, marker in zip(sizes, strengths, cycle(style.MARKERS), strict=False):
-        yield n, {"color": colour, "alpha": strength, "marker": marker}
-
-
-def _curve(axes: Axes, by_layer: dict[int, float], label: str, look: dict[str, Any]) -> None:
-    axes.plot(list(by_layer), list(by_layer.values()), label=label, **look)
+def _curves(
+    axes: Axes, results: list[dict[str, Any]], label: str, colour: str, published: list[Cell]
+) -> None:
+    """A curve for each n, darker as n grows, and the paper's best layer at its own largest n."""
+    drawn = sorted((result for result in results if result["best"]), key=lambda each: each["n"])
+    strengths = np.linspace(1, 0.35, len(drawn))[::-1]
+    for result, strength, marker in zip(drawn, strengths, cycle(style.MARKERS), strict=False):
+        rho, low, high = np.array([each or [np.nan] * 3 for each in result["layers"]]).T
+        axes.plot(rho, label=label.format(result["n"]), color=colour, alpha=strength, marker=marker)
+        if result is drawn[-1]:
+            axes.fill_between(range(len(rho)), low, high, color=colour, alpha=0.12, linewidth=0)
+    rows = re.escape(label).replace(re.escape("{}"), r"\d+")
+    theirs = [c for c in published if c.column == axes.get_title() and re.fullmatch(rows, c.row)]
+    for cell in theirs[-1:]:
+        place = int(cell.published_layer.split("=")[-1]), float(cell.published)
+        axes.plot(
+            *place, "*", color=colour, ms=11, mec="black", mew=0.5, label=f"Paper: {cell.row}"
+        )
 
 
 def _baselines(axes: Axes, scores: Similarity, benchmark: str) -> None:
     for model, (dashes, colour) in BASELINE_LINES.items():
-        if (rho := scores.static(benchmark, model)) is not None:
-            axes.axhline(
-                rho, color=colour, linestyle=dashes, linewidth=1, label=STATIC_LABELS[model]
-            )
+        if rho := scores.one(benchmark, model).get("best"):
+            label = STATIC_LABELS[model]
+            axes.axhline(rho[0], color=colour, linestyle=dashes, linewidth=1, label=label)
 
 
-def _distributions(sources: Sources, measure: str, x: str, y: str) -> Figure:
-    figure, [axes] = style.panels([""], x, y)
+def _distributions(sources: Sources, measure: str, x: str) -> Figure:
+    figure, [axes] = style.panels([""], x, "Density (share per tenfold range)")
     largest = max(max(kind[measure]["values"]) for kind in sources.summary.values())
-    # Edges fall between whole numbers, so that no bin is empty by construction.
-    edges = np.unique(np.geomspace(1, largest + 1, BINS + 1).round()) - 0.5
+    # Edges are whole numbers, so bins differ in width on this scale: heights allow for that.
+    edges = np.unique(np.geomspace(1, largest + 1, BINS + 1).round())
     published = {(cell.row, cell.column): cell.published for cell in sources.published[measure]}
     for kind, colour in CONTEXT_COLOURS.items():
         values, counts = (
@@ -125,14 +126,16 @@ def _distributions(sources: Sources, measure: str, x: str, y: str) -> Figure:
         mean = np.average(values, weights=counts)
         deviation = np.sqrt(np.average((values - mean) ** 2, weights=counts))
         label = kind.title()
-        heights = np.histogram(values, edges, weights=counts)[0]
+        shares = np.histogram(values, edges, weights=counts)[0] / counts.sum()
+        heights = shares / np.diff(np.log10(edges))
         axes.stairs(heights, edges, fill=True, color=colour, alpha=0.45, label=f"{label} contexts")
-        summary = (
-            f"Mean {mean:,.1f}, SD {deviation:,.1f}\n"
-            f"(paper: {published[label, 'mean']}, SD {published[label, 'SD']})"
+        axes.axvline(
+            mean, color=colour, linestyle="--", label=f"Mean {mean:,.1f}, SD {deviation:,.1f}"
         )
-        axes.axvline(mean, color=colour, linestyle="--", label=summary)
+        theirs = published[label, "mean"]
+        summary = f"Paper: {theirs}, SD {published[label, 'SD']}"
+        axes.axvline(float(theirs), color=colour, linestyle=":", label=summary)
     axes.set_xscale("log")
+    axes.set_xlim(left=1)
     axes.xaxis.set_major_formatter("{x:,g}")
-    axes.yaxis.set_major_formatter("{x:,.0f}")
     return figure

@@ -1,20 +1,24 @@
 """Tables 1 to 3 of the embedding paper."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from litmine.report.cells import Cell, Sources, Table
-from litmine.report.similarity import MODEL_LABELS, STATIC_LABELS, Similarity, Subset
+from litmine.report.cells import Cell, Sources, Table, estimated
+from litmine.report.similarity import MODEL_LABELS, STATIC_LABELS, Similarity
 
 # The paper draws this n in Figure 5 but leaves it out of Table 3.
 FIGURE_ONLY_SIZE = 100
-SPLIT: tuple[Subset, ...] = ("S", "M")
-BEST_LAYER = "In brackets is the best layer, chosen on the same pairs, as the paper chooses it."
+SPLIT = ("S", "M")
+READING = (
+    "In brackets are the best layer, chosen on the same pairs as the paper chooses it; a 95% "
+    "interval over pairs; and CV, rho with the layer chosen by cross-validation."
+)
 
 
 def table1(sources: Sources) -> Table:
     scores = Similarity(sources.summary)
     cells = [
-        _best(f"{context.title()} {n}", name, scores.by_layer(name, "base", context, n))
+        _cell(f"{context.title()} {n}", name, scores.one(name, "base", context=context, n=n))
         for context in ("long", "short")
         for n in scores.sizes("base", context)
         for name in scores.benchmarks
@@ -26,29 +30,31 @@ def table1(sources: Sources) -> Table:
 def table2(sources: Sources) -> Table:
     scores = Similarity(sources.summary)
     cells = [
-        _best(f"Short {n} ({subset})", name, scores.by_layer(name, "base", "short", n, subset))
+        _cell(f"Short {n} ({subset})", name, scores.one(name, "base", n=n, subset=subset))
         for n in scores.sizes("base", "short")
         for subset in SPLIT
         for name in scores.benchmarks
     ]
     cells += [
-        Cell(f"Static ({subset})", name, scores.static(name, "word2vec-300", subset))
+        _cell(f"Static ({subset})", name, scores.one(name, "word2vec-300", subset=subset))
         for subset in SPLIT
         for name in scores.benchmarks
     ]
     sizes = [
-        f"{row['benchmark']} has {row['pairs_one_piece']:,} S pairs and "
-        f"{row['pairs_covered'] - row['pairs_one_piece']:,} M pairs."
-        for row in scores.select(model="word2vec-300")
+        "{} has {:,} S pairs and {:,} M pairs.".format(
+            name, *(scores.one(name, "word2vec-300", subset=s)["pairs_scored"] for s in SPLIT)
+        )
+        for name in scores.benchmarks
     ]
     title = "Table 2. Spearman's rho where both words are one piece (S), and on other pairs (M)."
-    return Table(title, "Method", cells, 4, [BEST_LAYER, "Static is word2vec 300.", *sizes])
+    notes = [READING, *_seed_spread(scores), "Static is word2vec 300.", *sizes]
+    return Table(title, "Method", cells, 4, notes)
 
 
 def table3(sources: Sources) -> Table:
     scores = Similarity(sources.summary)
     cells = [
-        _best(f"{label} {n}", name, scores.by_layer(name, model, "long", n))
+        _cell(f"{label} {n}", name, scores.one(name, model, n=n))
         for model, label in MODEL_LABELS.items()
         for n in scores.sizes(model, "long")
         if n != FIGURE_ONLY_SIZE
@@ -58,20 +64,29 @@ def table3(sources: Sources) -> Table:
     return _with_baselines(title, cells, scores, sources)
 
 
-def _best(row: str, column: str, by_layer: dict[int, float]) -> Cell:
-    if not by_layer:
-        return Cell(row, column)
-    layer = max(by_layer, key=by_layer.__getitem__)
-    return Cell(row, column, by_layer[layer], layer)
+def _cell(row: str, column: str, result: dict[str, Any], not_run: str = "") -> Cell:
+    details = {key: result.get(key) for key in ("layer", "cross_validated")}
+    return estimated(row, column, result.get("best"), not_run=not_run, **details)
 
 
 def _with_baselines(title: str, cells: list[Cell], scores: Similarity, sources: Sources) -> Table:
     baselines = [
-        Cell(label, name, scores.static(name, model), not_run=sources.not_run.get(model, ""))
+        _cell(label, name, scores.one(name, model), sources.not_run.get(model, ""))
         for model, label in STATIC_LABELS.items()
         for name in scores.benchmarks
     ]
-    return Table(title, "Method", cells + baselines, 4, [BEST_LAYER, *_coverage(scores)])
+    notes = [READING, *_seed_spread(scores), *_coverage(scores)]
+    return Table(title, "Method", cells + baselines, 4, notes)
+
+
+def _seed_spread(scores: Similarity) -> Iterator[str]:
+    largest: dict[int, float] = {}
+    for row in scores.select():
+        if (deviation := row.get("seed_deviation")) is not None:
+            largest[row["n"]] = max(deviation, largest.get(row["n"], 0))
+    if largest:
+        by_n = ", ".join(f"{largest[n]:.3f} at n = {n}" for n in sorted(largest))
+        yield f"The context seed moves rho with a standard deviation of at most {by_n}."
 
 
 def _coverage(scores: Similarity) -> Iterator[str]:

@@ -1,8 +1,7 @@
 """Looking up the embedding study's correlations under the paper's labels."""
 
-from typing import Any, Literal
+from typing import Any
 
-Subset = Literal["all", "S", "M"]
 STATIC_LABELS = {
     "word2vec-300": "w2v 300",
     "word2vec-200": "w2v 200",
@@ -20,15 +19,9 @@ class Similarity:
     def sizes(self, model: str, context: str) -> list[int]:
         return sorted({row["n"] for row in self.select(model=model, context=context)})
 
-    def by_layer(
-        self, benchmark: str, model: str, context: str, n: int, subset: Subset = "all"
-    ) -> dict[int, float]:
-        rows = self.select(benchmark=benchmark, model=model, context=context, n=n)
-        rows.sort(key=lambda row: row["layer"])
-        return {row["layer"]: row[subset] for row in rows if row[subset] is not None}
-
-    def static(self, benchmark: str, model: str, subset: Subset = "all") -> float | None:
-        return next((row[subset] for row in self.select(benchmark=benchmark, model=model)), None)
+    def one(self, benchmark: str, model: str, **wanted: str | int) -> dict[str, Any]:
+        """The one result that fits, or an empty one."""
+        return next(iter(self.select(benchmark=benchmark, model=model, **wanted)), {})
 
     def select(self, **wanted: str | int) -> list[dict[str, Any]]:
         return [row for row in self._results if wanted.items() <= row.items()]

@@ -1,14 +1,15 @@
 """Writing a table as Markdown and LaTeX in the paper's shape, and as TSV with a line a cell."""
 
-import csv
-import io
+import html
+import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+from litmine.files.tsv import tsv_lines
 from litmine.report.cells import NOT_RUN, Cell, Table
 
 TSV_COLUMNS = ("row", "column", "value", "low", "high", "published", "note")
-WIDEST_BLOCK = 6
+WIDEST_BLOCK = 5
 FOOTNOTE_MARKS = "†‡§¶"
 _LATEX = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -27,23 +28,22 @@ _LATEX = {char: f"\\{char}" for char in "#$%&_{}"} | {
 
 
 def as_tsv(table: Table) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(TSV_COLUMNS)
+    rows: list[Sequence[object]] = [TSV_COLUMNS]
     for cell in table.cells:
         notes = [
             f"{NOT_RUN}: {cell.not_run}" if cell.not_run else "",
             "undefined" if cell.value is None and not cell.not_run else "",
             f"layer {cell.layer}" if cell.layer is not None else "",
+            "" if cell.cross_validated is None else f"cross-validated {cell.cross_validated:.6f}",
             f"published layer {cell.published_layer}" if cell.published_layer else "",
             cell.footnote,
         ]
         value = "" if cell.value is None else round(cell.value, 6)
         ends = [round(end, 6) for end in cell.interval] if cell.interval else ["", ""]
-        writer.writerow(
+        rows.append(
             [cell.row, cell.column, value, *ends, cell.published, "; ".join(filter(None, notes))]
         )
-    return text.getvalue()
+    return tsv_lines(rows)
 
 
 def as_markdown(table: Table, caption: str) -> str:
@@ -69,6 +69,17 @@ def as_latex(table: Table, caption: str) -> str:
     return "\n".join([*lines, rf"\caption{{{legend}}}", r"\end{table*}"]) + "\n"
 
 
+def as_html(table: Table, caption: str) -> str:
+    lines = [f"<h3>{html.escape(table.title)}</h3>"]
+    for header, *rows in _blocks(table, html.escape, "<i>{}</i>".format):
+        body = "".join(f"<tr><th>{'<td>'.join(row)}" for row in rows)
+        lines.append(
+            f'<div class="scroll"><table class="numbers"><thead><tr><th>{"<th>".join(header)}'
+            f"<tbody>{body}</table></div>"
+        )
+    return "\n".join([*lines, f'<p class="note">{html.escape(_legend(table, caption))}</p>'])
+
+
 def escape_markdown(text: str) -> str:
     return re.sub(r"([\\`*_|<>\[\]])", r"\\\1", text)
 
@@ -91,8 +102,9 @@ def _blocks(
         shown[cell.row, cell.column] = text
     rows = list(dict.fromkeys(cell.row for cell in table.cells))
     columns = list(dict.fromkeys(cell.column for cell in table.cells))
-    for first in range(0, len(columns), WIDEST_BLOCK):
-        block = columns[first : first + WIDEST_BLOCK]
+    width = math.ceil(len(columns) / math.ceil(len(columns) / WIDEST_BLOCK))
+    for first in range(0, len(columns), width):
+        block = columns[first : first + width]
         body = [[escape(row), *(shown.get((row, c), escape("–")) for c in block)] for row in rows]
         yield [[escape(label) for label in (table.corner, *block)], *body]
 
@@ -100,10 +112,12 @@ def _blocks(
 def _ours(cell: Cell, decimals: int) -> str:
     if cell.value is None:
         return NOT_RUN if cell.not_run else "undefined"
-    text = f"{cell.value:z.{decimals}f}"
+    details = [] if cell.layer is None else [str(cell.layer)]
     if cell.interval:
-        text += " ({0:z.{2}f} to {1:z.{2}f})".format(*cell.interval, decimals)
-    return text if cell.layer is None else f"{text} ({cell.layer})"
+        details.append("{0:z.{2}f} to {1:z.{2}f}".format(*cell.interval, min(decimals, 3)))
+    if cell.cross_validated is not None:
+        details.append(f"CV {cell.cross_validated:z.3f}")
+    return f"{cell.value:z.{decimals}f}" + (f" ({'; '.join(details)})" if details else "")
 
 
 def _footnote_marks(table: Table) -> dict[str, str]:

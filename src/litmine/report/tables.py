@@ -3,11 +3,15 @@
 from pathlib import Path
 
 from litmine.files.atomic import write_text
-from litmine.report import abbreviation_tables, embedding_tables
+from litmine.report import abbreviation_tables, embedding_tables, mining_tables
 from litmine.report.cells import Sources, Table, beside_published
 from litmine.report.table_formats import as_latex, as_markdown, as_tsv
 
-BUILDERS = {"embeddings": embedding_tables, "abbreviations": abbreviation_tables}
+BUILDERS = {
+    "embeddings": embedding_tables,
+    "abbreviations": abbreviation_tables,
+    "mining": mining_tables,
+}
 
 
 def make_table(study: str, output: str, sources: Sources) -> Table:

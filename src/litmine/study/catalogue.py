@@ -10,6 +10,11 @@ from litmine.study.settings import Settings, Source
 
 PUBMED_FOLDER = "pubmed-baseline"
 PUBMED_FILE_PATTERN = r"pubmed\d+n\d+\.xml\.gz"
+# These have no address to download them from.
+BY_HAND = {
+    "DrugBank": "drugs/drugbank_vocabulary.csv",
+    "trial-drugs": "drugs/covid_trial_drugs.tsv",
+}
 CORD19_RELEASES = (
     "https://ai2-semanticscholar-cord-19.s3-us-west-2.amazonaws.com/historical_releases"
 )
@@ -61,6 +66,10 @@ class Catalogue:
             return Location([self._demo[name]])
         if name in ("cord19", "pubmed") and (held := _contents(self.data_dir / name)):
             return Location(held)
+        if name in BY_HAND:
+            path = self.data_dir / BY_HAND[name]
+            problem = f"{name} is missing: put it at {path}. docs/mining.md says what it holds."
+            return Location([path]) if path.exists() else Location(problem=problem)
         if name == "pubmed":
             return self._downloadable(name, self._pubmed_paths(), None)
         source = self._release if name == "cord19" else name

@@ -35,6 +35,18 @@ def describe(settings: Settings, catalogue: Catalogue, part: str) -> Description
             wording["details"].append("The rerankers' freq also counts the gold sets' own text.")
         return Description("questions", study.corpora, wording)
     wording["papers_model"] = Embeddings().model
+    if part == "discovery":
+        test = settings.discovery
+        wording["details"].append(
+            f"Left out of it: documents that match {test.exclude}. Candidates: {test.candidates}, "
+            f"if they occur {test.min_count} times. Hits: {test.relevant}. BERT reads "
+            f"{test.contexts} contexts a term."
+        )
+        return Description("base", [test.corpus], wording)
+    if part == "recipe":
+        wording["details"].append(
+            f"BERT reads {settings.embeddings.sizes[-1]} short contexts a word."
+        )
     if part in ("main", "pilot") and (absence := catalogue.biowordvec_absence()):
         wording["not_run"]["biowordvec"] = absence
     if part == "pilot":

@@ -1,7 +1,14 @@
 """Each study's tables and figures, and the part of the study that each is made from."""
 
+import re
+
 from litmine.study.settings import Settings
 
+HEADINGS = {"embeddings": "Word vectors", "abbreviations": "Abbreviations", "mining": "Mining"}
+PAPERS = {
+    "embeddings": "Feasibility of BERT Embeddings for Domain-Specific Knowledge Mining",
+    "abbreviations": "Better than BERT but Worse than Baseline",
+}
 _PARTS = {
     "embeddings": {
         "table1": "main",
@@ -25,6 +32,7 @@ _PARTS = {
         "finder": "finder",
         "finder_whole": "finder",
     },
+    "mining": {"recipe": "recipe", "discovery": "discovery"},
 }
 
 
@@ -35,6 +43,12 @@ def parts_of(settings: Settings) -> dict[str, dict[str, str]]:
         study: {output: part for output, part in outputs.items() if has_others or part != "finder"}
         for study, outputs in _PARTS.items()
     }
+
+
+def title_of(study: str, output: str) -> str:
+    if numbered := re.fullmatch(r"(table|figure)(\d)", output):
+        return f"{numbered[1].title()} {numbered[2]} of “{PAPERS[study]}”, made again"
+    return f"{HEADINGS[study]}: the table {output}, which neither paper has"
 
 
 def suffixes(output: str) -> tuple[str, ...]:

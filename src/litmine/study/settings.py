@@ -1,5 +1,6 @@
 """Every setting of the workflow, with its type, its meaning and the papers' value as default."""
 
+import re
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -22,6 +23,14 @@ def _listed(value: Any) -> Any:
 
 def _without_repeats(names: list[str]) -> list[str]:
     return list(dict.fromkeys(names))
+
+
+def _pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"it is not a regular expression ({error})") from error
+    return text
 
 
 # Names become parts of paths and wildcard values.
@@ -47,6 +56,17 @@ class Source(Section):
     """The file's address; for PubMed, the folder's."""
     checksum: Annotated[str, Field(pattern=r"^(md5|sha256):[0-9a-fA-F]{8,}$")] | None = None
     """`sha256:` or `md5:`, then the digest or at least its first eight digits."""
+
+
+class Reading(Section):
+    id_column: str | None = None
+    """The column or JSON field that names a document, if not one of the usual."""
+    text_columns: Annotated[list[str], BeforeValidator(_listed)] = []
+    """The columns or JSON fields that hold its text, if not the usual."""
+    lines: bool = False
+    """Whether each line of a plain-text file is a document."""
+    skip_bad: bool = False
+    """Whether to count damaged records and go on, and not stop at the first."""
 
 
 class Word2vec(Section):
@@ -115,6 +135,32 @@ class Abbreviations(Section):
     """Whether those already contain the gold sets' abstracts. If not, they are added once."""
 
 
+class Recipe(Section):
+    checks: Annotated[list[Name], BeforeValidator(_listed)] = [
+        "UMNSRS-sim",
+        "UMNSRS-rel",
+        "MayoSRS",
+    ]
+    """Datasets of rated pairs that play no part in choosing the recipe."""
+
+
+class Discovery(Section):
+    corpus: Name = "cord19"
+    """The dataset to mine."""
+    exclude: Annotated[str, AfterValidator(_pattern)] = "covid|sars-cov-2|2019-ncov"
+    """Documents in which this regular expression matches, in any case, are left out."""
+    query: str = "coronavirus"
+    """The term to rank against."""
+    candidates: Name = "DrugBank"
+    """The dataset of terms to rank, with their synonyms."""
+    relevant: Name = "trial-drugs"
+    """The dataset of candidates that count as hits."""
+    min_count: PositiveInt = 5
+    """Occurrences that a candidate needs to be ranked."""
+    contexts: PositiveInt = 10
+    """Contexts a term for BERT."""
+
+
 class Settings(Section):
     preset: Literal["demo", "small", "workstation", "paper"] = "demo"
     """The starting values for all other settings."""
@@ -126,6 +172,8 @@ class Settings(Section):
     """Parts that a corpus is split into, each a job of its own."""
     precision: Literal["auto", "float32", "low"] = "auto"
     """`auto` runs BERT in 16 bits on a GPU and 32 on a CPU; `low` also uses int8 on a CPU."""
+    deterministic: bool = False
+    """Train word2vec on one thread, so that a seed gives the same vectors every time."""
     cord19_release: date = date(2022, 6, 2)
     """The release to download if `data_dir` has no `cord19` folder."""
     pubmed_files: PositiveInt | None = None
@@ -134,5 +182,8 @@ class Settings(Section):
     """Your own data, as a name and its files or folders."""
     sources: dict[Name, Source] = {}
     """Other addresses or checksums for the downloads in `resources/sources.tsv`."""
+    reading: Reading = Reading()
     embeddings: Embeddings = Embeddings()
     abbreviations: Abbreviations = Abbreviations()
+    recipe: Recipe = Recipe()
+    discovery: Discovery = Discovery()

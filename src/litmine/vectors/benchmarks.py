@@ -1,6 +1,5 @@
 """Similarity benchmarks: rows of two terms and a rating."""
 
-import csv
 import math
 import re
 from pathlib import Path
@@ -11,6 +10,7 @@ from litmine.errors import LitmineError
 from litmine.files.atomic import write_json
 from litmine.files.datasets import dataset_paths
 from litmine.files.decoding import text_lines
+from litmine.files.delimited import split_line
 from litmine.files.unpacking import unpack
 
 DELIMITERS = "\t;,| "
@@ -26,7 +26,12 @@ class RatedPair(NamedTuple):
 
 
 def load_benchmark(record: Path) -> list[RatedPair]:
-    return [pair for path in dataset_paths(record) for pair in read_benchmark(path)]
+    """The dataset's pairs, with their terms normalised as the corpus is."""
+    return [
+        RatedPair(normalise(first), normalise(second), rating)
+        for path in dataset_paths(record)
+        for first, second, rating in read_benchmark(path)
+    ]
 
 
 def write_benchmark_words(benchmarks: list[Path], words: Path) -> None:
@@ -35,7 +40,7 @@ def write_benchmark_words(benchmarks: list[Path], words: Path) -> None:
 
 
 def read_benchmark(path: Path) -> list[RatedPair]:
-    """Read pairs with their terms normalised, past title, header, comment and blank rows."""
+    """Read pairs, past title, header, comment and blank rows."""
     return [pair for entry in unpack(path) for pair in _pairs(entry.name, list(text_lines(entry)))]
 
 
@@ -99,22 +104,11 @@ def _rated(name: str, rows: list[list[str]]) -> list[RatedPair]:
             f"{name}: the comma in the rating {with_comma[0]} could mark decimals or thousands. "
             "Write ratings with a decimal point and no thousands separator."
         )
-    return [
-        RatedPair(normalise(first), normalise(second), float(rating.replace(",", ".")))
-        for first, second, rating in rows
-    ]
+    return [RatedPair(row[0], row[1], float(row[2].replace(",", "."))) for row in rows]
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    if line.lstrip().startswith("#"):
-        return []
-    try:
-        row = next(
-            csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
-        )
-    except csv.Error:
-        return [line]
-    return [cell.strip() for cell in row]
+    return [] if line.lstrip().startswith("#") else split_line(line, delimiter)
 
 
 def _is_pair(row: list[str]) -> bool:

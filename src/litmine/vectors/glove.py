@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json
 from litmine.vectors.cooccurrence import BLOCKS, count_strata
-from litmine.vectors.static import save_vectors
+from litmine.vectors.files import save_vectors
 
 log = logging.getLogger(__name__)
 

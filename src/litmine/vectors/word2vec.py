@@ -4,11 +4,18 @@ from pathlib import Path
 
 from gensim.models import Word2Vec
 
-from litmine.vectors.static import save_vectors
+from litmine.vectors.files import save_vectors
 
 
 def train_word2vec(
-    text: Path, vectors: Path, dimensions: int, epochs: int, min_count: int, seed: int, threads: int
+    text: Path,
+    vectors: Path,
+    dimensions: int,
+    epochs: int,
+    min_count: int,
+    seed: int,
+    deterministic: bool,
+    threads: int,
 ) -> None:
     # Given a file, gensim's workers read it themselves and never wait for Python.
     model = Word2Vec(
@@ -18,6 +25,6 @@ def train_word2vec(
         epochs=epochs,
         min_count=min_count,
         seed=seed,
-        workers=threads,
+        workers=1 if deterministic else threads,
     )
     save_vectors(vectors, model.wv.index_to_key, model.wv.vectors)

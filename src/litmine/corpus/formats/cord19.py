@@ -1,6 +1,5 @@
 """CORD-19 (Wang et al. 2020), in the layout of any release."""
 
-import csv
 import json
 import logging
 import re
@@ -9,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from litmine.corpus.documents import Document
-from litmine.errors import LitmineError
-from litmine.files.decoding import text_lines
+from litmine.errors import DamagedRecordError
+from litmine.files.decoding import text_fault, unchecked_lines
+from litmine.files.delimited import Header, table_rows
 from litmine.files.unpacking import Entry
 
 log = logging.getLogger(__name__)
@@ -26,12 +26,16 @@ def is_release_extra(base_name: str) -> bool:
     return bool(_RELEASE_EXTRAS.fullmatch(base_name))
 
 
-def is_metadata(head: str) -> bool:
-    return {"sha", "title", "abstract"} <= set(head.partition("\n")[0].strip().split(","))
+def is_metadata(header: Header) -> bool:
+    return {"sha", "title", "abstract"} <= set(header.names)
 
 
-def is_parse(head: str) -> bool:
-    return bool(re.match(r'\s*\{\s*"paper_id"\s*:', head))
+def is_parse(value: dict[str, Any]) -> bool:
+    """Tables exported from CORD-19 use the same keys, but hold plain text under them."""
+    body = value.get("body_text")
+    return (
+        "paper_id" in value and isinstance(body, list) and not any(isinstance(p, str) for p in body)
+    )
 
 
 class Cord19:
@@ -48,32 +52,30 @@ class Cord19:
             """
         )
 
-    def add_metadata(self, entry: Entry) -> None:
-        csv.field_size_limit(1 << 24)
-        rows = csv.DictReader(text_lines(entry), restval="", strict=True)
-        try:
-            for row in rows:
-                self._add_row(row, f"{entry.name}:{rows.line_num}")
-        except csv.Error as error:
-            raise LitmineError(
-                f"{entry.name}, line {rows.line_num} is damaged ({error}). Fetch it again."
-            ) from error
+    def add_metadata(self, entry: Entry, header: Header) -> Iterator[DamagedRecordError]:
+        for row in table_rows(unchecked_lines(entry), header, entry.name):
+            if isinstance(row, DamagedRecordError):
+                yield row
+            elif fault := text_fault("".join(row[1])):
+                yield DamagedRecordError(f"{entry.name}, line {row[0]} {fault}.")
+            else:
+                fields = dict(zip(header.names, row[1], strict=True))
+                self._add_row(fields, f"{entry.name}:{row[0]}")
 
-    def add_parse(self, entry: Entry) -> None:
+    def add_parse(self, parse: dict[str, Any], where: str) -> Iterator[DamagedRecordError]:
         try:
-            parse = json.loads("".join(text_lines(entry)))
-            content = [
-                parse.get("metadata", {}).get("title") or "",
-                _paragraphs(parse.get("abstract")),
-                _paragraphs(parse["body_text"]),
-            ]
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise LitmineError(
-                f"{entry.name} is not a whole CORD-19 parse ({error}). Fetch it again or remove it."
-            ) from error
-        self._database.execute(
-            "INSERT OR IGNORE INTO parse VALUES (?, ?)", (parse["paper_id"], json.dumps(content))
-        )
+            title = parse.get("metadata", {}).get("title") or ""
+            abstract, body = _paragraphs(parse.get("abstract")), _paragraphs(parse["body_text"])
+            fault = text_fault("".join([parse["paper_id"], title, *abstract, *body]))
+        except (KeyError, TypeError, AttributeError) as error:
+            fault = f"is not a whole CORD-19 parse ({error})"
+        if fault:
+            yield DamagedRecordError(f"{where} {fault}.")
+        else:
+            content = json.dumps([title, abstract, body])
+            self._database.execute(
+                "INSERT OR IGNORE INTO parse VALUES (?, ?)", (parse["paper_id"], content)
+            )
 
     def documents(self) -> Iterator[Document]:
         """Each paper once: those in the metadata, then parses that no row claims."""
@@ -100,9 +102,7 @@ class Cord19:
     def _add_row(self, row: dict[str, str], place: str) -> None:
         pdf_parses = re.findall(r"\w+", row["sha"])
         pmc_parses = re.findall(r"\w+", row.get("pmcid", ""))
-        name = row.get("cord_uid") or next(
-            iter([*pdf_parses, *pmc_parses]), row.get("doi") or place
-        )
+        name = row.get("corduid") or next(iter([*pdf_parses, *pmc_parses]), row.get("doi") or place)
         self._database.execute(
             """
             INSERT INTO paper VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET

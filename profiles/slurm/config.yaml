@@ -1,0 +1,25 @@
+# Add your site's own, such as: --default-resources slurm_account=NAME slurm_partition=NAME
+# Rules with gpu=1 ask Slurm for one card. No total is set, so Slurm decides how many run at once.
+executor: slurm
+jobs: 64
+cores: 8
+local-cores: 2
+latency-wait: 60
+retries: 1
+rerun-incomplete: true
+scheduler: greedy
+# Jobs of a second or two go to the queue in bundles.
+groups:
+  score_layer: scores
+  describe_setup: captions
+  table: tables
+  figure: figures
+  count_in_corpus: counts
+  count_in_corpus_for_finder: finder_counts
+group-components:
+  scores: 64
+  captions: 16
+  tables: 16
+  figures: 8
+  counts: 8
+  finder_counts: 8

@@ -1,0 +1,81 @@
+"""What `litmine mine` does: check its input, claim the folder, and start the mining rules."""
+
+import hashlib
+import logging
+import shutil
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import filelock
+
+from litmine.cli.launcher import profile_folder, run_mining
+from litmine.errors import LitmineError
+from litmine.files.atomic import whole_file, write_json
+from litmine.files.unpacking import STANDARD_INPUT, files_under
+from litmine.mining.folder import VECTORS, WORK, Mine, claim_folder
+from litmine.mining.options import MineOptions
+from litmine.mining.term_lists import read_term_list
+
+log = logging.getLogger(__name__)
+
+FEWEST_SHARDS = 4
+MOST_SHARDS = 256
+SHARD_BYTES = 50_000_000
+
+
+def mine_corpus(
+    corpus: list[Path],
+    terms: Path | None,
+    out: Path,
+    options: MineOptions,
+    cores: int | None,
+    profile: str | None,
+) -> None:
+    for path in corpus:
+        _check_apart(path, out)
+    listed = read_term_list(terms) if terms else []
+    profile_path = profile_folder(profile) if profile else None
+    claim_folder(out)
+    work = out / WORK
+    work.mkdir(exist_ok=True)
+    try:
+        with filelock.FileLock(work / "lock", blocking=False):
+            paths = [_on_disk(path, work / f"input-{at}") for at, path in enumerate(corpus)]
+            stamps = [(str(f), f.stat()) for path in paths for f in files_under(path)]
+            shards = sum(stat.st_size for _, stat in stamps) // SHARD_BYTES
+            changes = repr([(name, stat.st_size, stat.st_mtime_ns) for name, stat in stamps])
+            job = {
+                "paths": list(map(str, paths)),
+                "stamp": hashlib.sha256(changes.encode()).hexdigest(),
+                "shards": min(MOST_SHARDS, max(FEWEST_SHARDS, shards)),
+                "listed": listed,
+                "options": asdict(options),
+            }
+            write_json(work / "job.json", job)
+            has_succeeded = run_mining(out, cores, profile_path)
+    except filelock.Timeout as error:
+        raise LitmineError(f"Another `litmine mine` is working in {out}. Wait for it.") from error
+    if not has_succeeded:
+        log.warning("Stopped; logs are in %s. The same command goes on from here.", work / "logs")
+        sys.exit(1)
+    log.warning("%s holds %s terms.", out / VECTORS, f"{len(Mine(out).terms):,}")
+
+
+def _check_apart(path: Path, out: Path) -> None:
+    if path == STANDARD_INPUT:
+        return
+    if not path.exists():
+        raise LitmineError(f"{path} does not exist. Check the path.")
+    if out.resolve().is_relative_to(path.resolve()) or path.resolve().is_relative_to(out.resolve()):
+        raise LitmineError(f"--out {out} overlaps the corpus {path}. Choose a folder outside it.")
+
+
+def _on_disk(path: Path, copy: Path) -> Path:
+    """Jobs run in other processes, so a pipe is saved first."""
+    if path != STANDARD_INPUT and (path.is_file() or path.is_dir()):
+        return path.resolve()
+    source = sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb")
+    with source, whole_file(copy) as scratch, scratch.open("wb") as target:
+        shutil.copyfileobj(source, target)
+    return copy.resolve()

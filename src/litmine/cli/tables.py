@@ -1,0 +1,37 @@
+"""Printing records: as a table for a person, and as TSV for a pipe."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from litmine.files.tsv import one_line, tsv_lines
+
+
+def print_records(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    if sys.stdout.isatty():
+        print_table(columns, rows)
+    else:
+        sys.stdout.write(tsv_lines([columns, *rows]))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for at, column in enumerate(columns):
+        is_number = any(isinstance(row[at], int | float) for row in rows)
+        table.add_column(column, justify="right" if is_number else "left", overflow="fold")
+    for row in rows:
+        # Text, since a plain string would be read as markup.
+        table.add_row(*(Text(_shown(value)) for value in row))
+    Console().print(table)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+    return "" if value is None else one_line(str(value))

@@ -1,0 +1,1 @@
+"""A reader for each corpus format. `corpus.readers` chooses among them."""

@@ -1,0 +1,105 @@
+"""CSV, TSV and Parquet, a row a document."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from itertools import islice
+
+from litmine.corpus.documents import Placed, Reading
+from litmine.corpus.formats.columns import choose_columns, missing_columns, record_document
+from litmine.errors import DamagedRecordError, LitmineError, require_extra
+from litmine.files import limits
+from litmine.files.decoding import unchecked_lines
+from litmine.files.delimited import (
+    DELIMITERS,
+    Header,
+    column_key,
+    find_header,
+    split_line,
+    table_rows,
+)
+from litmine.files.unpacking import Entry
+
+PARQUET_MAGIC = b"PAR1"
+PARQUET_BATCH_ROWS = 256
+SAMPLED_ROWS = 20
+
+
+def table_header(head: str, name: str, reading: Reading, is_named_table: bool) -> Header | None:
+    """The header, if the file is a table. Prose can hold a line such as `title, abstract`."""
+    lines = list(io.StringIO(head, newline=""))
+    header = find_header(
+        lines, lambda names: len(names) > 1 and bool(choose_columns(names, reading).texts)
+    )
+    if not is_named_table:
+        return header if header and _has_table_shape(lines, header, reading) else None
+    header = header or find_header(lines, lambda names: bool(choose_columns(names, reading).texts))
+    if header is None:
+        first = next((line for line in lines if line.strip()), "")
+        cells = max((split_line(first, delimiter) for delimiter in DELIMITERS), key=len)
+        raise LitmineError(f"{name} {missing_columns(cells, reading) or 'has no header.'}")
+    return header
+
+
+def _has_table_shape(lines: list[str], header: Header, reading: Reading) -> bool:
+    if ", " in lines[header.line - 1] and not choose_columns(header.names, reading).ids:
+        return False
+    rows = list(islice(table_rows(lines, header, "", len(header.names)), SAMPLED_ROWS))
+    whole = sum(not isinstance(row, DamagedRecordError) for row in rows)
+    # One long row may run past the head, so a first line with an id column speaks for itself.
+    is_plain_case = header.line == 1 and bool(choose_columns(header.names, reading).ids)
+    return is_plain_case or 2 * whole >= max(1, len(rows))
+
+
+def read_table(entry: Entry, header: Header, reading: Reading) -> Iterator[Placed]:
+    _check_columns(header.names, entry.name, reading)
+    columns = choose_columns(header.names, reading)
+    needed = 1 + max(map(header.names.index, columns.texts))
+    for row in table_rows(unchecked_lines(entry), header, entry.name, needed):
+        if isinstance(row, DamagedRecordError):
+            yield row
+        else:
+            fields = dict(zip(header.names, row[1], strict=True))
+            where = f"{entry.name}, line {row[0]}"
+            yield record_document(fields, columns, where, f"{entry.name}:{row[0]}")
+
+
+def read_parquet(entry: Entry, reading: Reading) -> Iterator[Placed]:
+    require_extra(f"Reading the Parquet file {entry.name}", "pyarrow")
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    # Parquet's index is at its end, so it cannot be read as a stream.
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(entry.stream, copy)
+        size, number, unpacked = copy.tell(), 0, 0
+        try:
+            file = pq.ParquetFile(copy)
+            names = file.schema_arrow.names
+            _check_columns(names, entry.name, reading)
+            columns = choose_columns(map(column_key, names), reading)
+            used = [name for name in names if column_key(name) in columns.ids + columns.texts]
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            limits.check_expansion(size, sum(g.total_byte_size for g in groups), entry.name)
+            for batch in file.iter_batches(PARQUET_BATCH_ROWS, columns=used, use_threads=False):
+                limits.check_expansion(size, unpacked := unpacked + batch.nbytes, entry.name)
+                for row in batch.to_pylist():
+                    number += 1
+                    fields = {column_key(name): value for name, value in row.items()}
+                    where = f"{entry.name}, row {number}"
+                    yield record_document(fields, columns, where, f"{entry.name}:{number}")
+        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+            raise LitmineError(
+                f"{entry.name} is truncated or damaged ({error}). Fetch it again."
+            ) from error
+
+
+def _check_columns(names: list[str], file: str, reading: Reading) -> None:
+    if missing := missing_columns(names, reading):
+        raise LitmineError(f"{file} {missing}")
+    keys = list(map(column_key, names))
+    columns = choose_columns(keys, reading)
+    for key in columns.ids[:1] + columns.texts:
+        if keys.count(key) > 1:
+            raise LitmineError(f"{file} has two columns named {key}. Rename one.")

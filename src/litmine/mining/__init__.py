@@ -1,0 +1,1 @@
+"""Terms, vectors, ranking and evidence on any corpus."""

@@ -1,0 +1,106 @@
+"""Which terms each document holds, and the reverse: an SQLite file for each shard."""
+
+import json
+import sqlite3
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from litmine.corpus.documents import Document
+from litmine.errors import LitmineError
+from litmine.files.atomic import whole_file
+
+Numbers = NDArray[np.int64]
+STORED = np.dtype("<u4")
+SCHEMA = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE document (number INTEGER PRIMARY KEY, id TEXT, passages BLOB);
+CREATE TABLE document_terms (number INTEGER PRIMARY KEY, terms BLOB);
+CREATE TABLE term_documents (term INTEGER PRIMARY KEY, documents BLOB);
+"""
+
+
+def write_index(target: Path, documents: Iterable[tuple[Document, set[int]]]) -> int:
+    """Store documents with the numbers of their terms, and return how many there were."""
+    postings: dict[int, array[int]] = defaultdict(lambda: array("I"))
+    count = 0
+    with (
+        _naming_damage(target),
+        whole_file(target) as scratch,
+        closing(sqlite3.connect(scratch)) as database,
+    ):
+        database.executescript(SCHEMA)
+        for document, terms in documents:
+            passages = zlib.compress(json.dumps(document.passages).encode(), 1)
+            database.execute(
+                "INSERT INTO document VALUES (?, ?, ?)", (count, document.id, passages)
+            )
+            database.execute(
+                "INSERT INTO document_terms VALUES (?, ?)", (count, _blob(sorted(terms)))
+            )
+            for term in terms:
+                postings[term].append(count)
+            count += 1
+        rows = ((term, _blob(postings[term])) for term in sorted(postings))
+        database.executemany("INSERT INTO term_documents VALUES (?, ?)", rows)
+        database.commit()
+    return count
+
+
+class Index:
+    """Documents were dealt to shards in turn, so their numbers here are in corpus order."""
+
+    def __init__(self, shards: Sequence[Path]) -> None:
+        self._shards = shards
+
+    def documents_with(self, terms: Iterable[int]) -> Numbers:
+        wanted, found = list(terms), [np.empty(0, np.int64)]
+        for shard in range(len(self._shards)):
+            rows = self._select(shard, "documents FROM term_documents WHERE term", wanted)
+            found += [_numbers(blob) * len(self._shards) + shard for (blob,) in rows]
+        return np.unique(np.concatenate(found))
+
+    def term_counts(self, documents: Numbers, terms: int) -> Numbers:
+        """For each of the lexicon's `terms`, how many of `documents` hold it."""
+        counts = np.zeros(terms, np.int64)
+        own, shards = np.divmod(documents, len(self._shards))
+        for shard in np.unique(shards).tolist():
+            wanted = own[shards == shard].tolist()
+            rows = self._select(shard, "terms FROM document_terms WHERE number", wanted)
+            counts += np.bincount(_numbers(b"".join(blob for (blob,) in rows)), minlength=terms)
+        return counts
+
+    def document(self, number: int) -> Document:
+        own, shard = divmod(int(number), len(self._shards))
+        [(name, passages)] = self._select(shard, "id, passages FROM document WHERE number", [own])
+        return Document(name, tuple(json.loads(zlib.decompress(passages))))
+
+    def _select(self, shard: int, query: str, keys: list[int]) -> list[Any]:
+        path = self._shards[shard]
+        address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+        with _naming_damage(path), closing(sqlite3.connect(address, uri=True)) as database:
+            statement = f"SELECT {query} IN (SELECT value FROM json_each(?))"
+            return database.execute(statement, (json.dumps(keys),)).fetchall()
+
+
+@contextmanager
+def _naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise LitmineError(f"{path} cannot be used ({error}). Run `litmine mine` again.") from error
+
+
+def _blob(numbers: Sequence[int]) -> bytes:
+    return np.array(numbers, STORED).tobytes()
+
+
+def _numbers(blob: bytes) -> Numbers:
+    return np.frombuffer(blob, STORED).astype(np.int64)

@@ -1,0 +1,78 @@
+"""A user's list of terms, each with any synonyms."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from litmine.errors import DamagedRecordError, LitmineError
+from litmine.files.decoding import text_lines
+from litmine.files.delimited import Header, find_header, split_line, table_rows
+from litmine.files.unpacking import unpack
+
+# Each entry is a name and then its synonyms.
+TermList = list[list[str]]
+NAME_COLUMNS = ("term", "commonname", "name", "preferredname", "candidate", "drug", "gene", "word")
+_SYNONYM_COLUMN = re.compile(r"synonym|alias")
+_SYNONYM_SEPARATOR = re.compile(r"[|\t]|;(?!\d)")
+
+
+def read_term_list(path: Path) -> TermList:
+    entries: dict[str, list[str]] = {}
+    for entry in unpack(path):
+        lines = ["\n" if line.startswith("#") else line for line in text_lines(entry)]
+        header = _header(lines)
+        rows = _named(entry.name, lines, header) if header else _unnamed(entry.name, lines)
+        for name, *synonyms in rows:
+            entries.setdefault(name, [name]).extend(synonyms)
+    if not entries:
+        raise LitmineError(f"{path} holds no terms. Put one on each line.")
+    return [list(dict.fromkeys(spellings)) for spellings in entries.values()]
+
+
+def _header(lines: list[str]) -> Header | None:
+    """Further down, a line such as `gene` is a term, unless it heads a table below a title."""
+    header = find_header(lines, lambda names: bool(_name_columns(names)))
+    if header is None:
+        return None
+    above = [line for line in lines[: header.line - 1] if re.search(r"\w", line)]
+    below = [line for line in lines[header.line :] if line.strip()]
+    heads_table = any(map(_SYNONYM_COLUMN.match, header.names)) or (
+        len(header.names) > 1
+        and all(header.delimiter in line for line in below)
+        and all(sum(map(bool, split_line(line, header.delimiter))) == 1 for line in above)
+    )
+    return header if heads_table or not above else None
+
+
+def _name_columns(names: list[str]) -> list[int]:
+    return [names.index(n) for name in NAME_COLUMNS for n in (name, f"{name}s") if n in names]
+
+
+def _named(file: str, lines: list[str], header: Header) -> Iterator[list[str]]:
+    column = _name_columns(header.names)[0]
+    others = [at for at, name in enumerate(header.names) if _SYNONYM_COLUMN.match(name)]
+    for row in table_rows(lines, header, file):
+        if isinstance(row, DamagedRecordError):
+            raise row
+        line, cells = row
+        if not cells[column]:
+            raise LitmineError(f"{file}, line {line} has no term. Correct or remove it.")
+        yield [cells[column], *_split("|".join(cells[at] for at in others))]
+
+
+def _unnamed(file: str, lines: list[str]) -> Iterator[list[str]]:
+    """Commas separate only in a file named .csv: they are part of `2,4-dinitrophenol`."""
+    delimiter = "," if re.search(r"\.csv(\.\w+)?$", file, re.I) else "\t"
+    for number, line in enumerate(lines, start=1):
+        cells = _split("|".join(split_line(line, delimiter)))
+        if len(cells) > 1 and not all(re.search(r"[^\d.,+-]", cell) for cell in cells):
+            raise LitmineError(
+                f"{file}, line {number} has a cell that is a number, not a term or synonym. Add a "
+                "header that names the columns `term` and `synonyms`."
+            )
+        if cells:
+            yield cells
+
+
+def _split(text: str) -> list[str]:
+    return [part for each in _SYNONYM_SEPARATOR.split(text) if (part := each.strip())]

@@ -1,0 +1,56 @@
+import pytest
+import torch
+import transformers
+
+from litmine.errors import LitmineError
+from litmine.inference.batching import Batcher
+from litmine.inference.precision import with_precision
+from litmine.inference.states import hidden_states
+
+ENCODED = {"input_ids": [[5, 6, 7, 8, 9], [9, 8, 7], [7, 5, 6], [4]]}
+EVERY_PIECE = torch.arange(12)
+
+
+def network_of(kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "vocab_size": 10}
+    return transformers.AutoModel.from_config(
+        transformers.AutoConfig.for_model(kind, **sizes)
+    ).eval()
+
+
+@torch.no_grad()
+def states(network, wanted=EVERY_PIECE, depth=3):
+    return torch.stack(list(hidden_states(network, ENCODED, range(4), wanted, depth)))
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
+@pytest.mark.parametrize("depth", [0, 2, 3])
+def test_states_equal_the_models_own(kind, depth):
+    network, wanted = network_of(kind), torch.tensor([0, 6, 6, 11])
+    with torch.no_grad():
+        outputs = [
+            network(torch.tensor([ids]), output_hidden_states=True) for ids in ENCODED["input_ids"]
+        ]
+    plain = torch.cat([torch.cat(output.hidden_states) for output in outputs], dim=1)
+    torch.testing.assert_close(states(network, wanted, depth), plain[: depth + 1, wanted])
+
+
+def test_low_precision_is_close_but_not_equal():
+    exact, low = states(network_of("bert")), states(with_precision(network_of("bert"), "low"))
+    assert 0 < (exact - low).abs().max() < 0.02
+
+
+def fitting(most):
+    def work(batch):
+        if len(batch) > most:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+        return len(batch)
+
+    return list(Batcher(torch.device("cpu"), pieces=80).run([10] * 9, work))
+
+
+def test_batches_shrink_until_they_fit_and_lose_nothing():
+    assert [batch for batch, _ in fitting(3)] == [[0, 1], [2, 3], [4, 5], [6, 7], [8]]
+    with pytest.raises(LitmineError, match="gpu=0"):
+        fitting(0)
