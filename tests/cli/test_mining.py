@@ -180,7 +180,7 @@ def test_fused_reuses_word2vec_and_pools_every_piece(arguments, mined, encoder_f
         *arguments[:-1], out, "--method", "fused", "--model", encoder_folder, "--contexts", "2"
     ).stderr
     assert "with BERT" in notices
-    assert "word2vec" not in notices
+    assert "Training word2vec" not in notices
     mine = Mine(out)
     assert mine.vectors.shape == (len(Mine(mined).terms), 16 + 300)
     row = mine.terms.row_of("fish oil")
