@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SMALL := --config preset=small data_dir="$(DATA)"
 
-.PHONY: demo test lint benchmark model record page schema pins
+.PHONY: demo test lint wheel benchmark model record page schema pins
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --quiet rules
@@ -20,8 +20,12 @@ lint: $(INSTALLED)
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
+wheel: $(INSTALLED)
+	tests/check_wheel.sh $(PYTHON)
+
+# ROWS picks some comparisons. GLOVE is the folder of Stanford's built programs.
 benchmark: $(INSTALLED)
-	$(BIN)/python benchmarks/run.py "$(DATA)"
+	$(BIN)/python -m benchmarks "$(DATA)" $(if $(GLOVE),--glove "$(GLOVE)") $(if $(ROWS),--rows $(ROWS))
 
 # Train the abbreviation finder on all four gold sets, and put it in the package.
 model: $(INSTALLED)

@@ -65,7 +65,7 @@ FORMATS = {
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize(
     ("encoding", "line_end"),
-    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n")],
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")],
 )
 def test_each_format_is_told_by_its_content(read, name, encoding, line_end):
     assert read({"corpus": FORMATS[name].replace("\n", line_end).encode(encoding)}) == EXPECTED

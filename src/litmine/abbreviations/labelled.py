@@ -21,11 +21,11 @@ class LabelledAnswers:
         answers: Sequence[Answer],
     ) -> None:
         self.passages, self.questions, self.answers = passages, questions, answers
-        self._pairs = [self._pair(questions[a.question], a.start, a.end) for a in answers]
-        self.documents = [passages[at].document for at, _ in self._pairs]
+        self.pairs = [self._pair(questions[a.question], a.start, a.end) for a in answers]
+        self.documents = [passages[at].document for at, _ in self.pairs]
         self.rank = np.array([answer.rank for answer in answers], int)
-        self.correct = np.array([pair in passages[at].pairs for at, pair in self._pairs], bool)
-        self.charmatch = np.array([charmatch(*pair) for _, pair in self._pairs], bool)
+        self.correct = np.array([pair in passages[at].pairs for at, pair in self.pairs], bool)
+        self.charmatch = np.array([charmatch(*pair) for _, pair in self.pairs], bool)
 
     @classmethod
     def load(cls, gold: Path, questions: Path, answers: Path) -> "LabelledAnswers":
@@ -46,7 +46,7 @@ class LabelledAnswers:
         chosen: dict[int, int] = {}
         for index in np.lexsort((self.rank, -preference)).tolist():
             chosen.setdefault(self.answers[index].question, index)
-        return tally(self.passages, (self._pairs[index] for index in chosen.values()))
+        return tally(self.passages, (self.pairs[index] for index in chosen.values()))
 
     def f_draws(self, counts: Tally) -> Draws:
         """F in each resample of the set's documents. All systems get the same resamples."""

@@ -102,7 +102,7 @@ def write_sample(
     names, found = read_json(words), np.load(eligible)
     ranks = ranks_within_word(found)
     found, ranks = found[ranks < n], ranks[ranks < n]
-    texts = dict(_texts(found, sentences, context))
+    texts = dict(context_texts(found, sentences, context))
     rows = (
         {"word": names[word], "rank": rank, "text": texts[key]}
         for word, key, rank in zip(
@@ -135,7 +135,8 @@ def piece_check(tokenizer: Any) -> Callable[[str], bool]:
     return lambda text: len(text.encode()) <= surely_fits or len(tokenizer.encode(text)) <= limit
 
 
-def _texts(found: Eligible, sentences: list[Path], kind: Kind) -> Iterator[tuple[int, str]]:
+def context_texts(found: Eligible, sentences: list[Path], kind: Kind) -> Iterator[tuple[int, str]]:
+    """The hash and text of each distinct context in `found`."""
     for shard, path in enumerate(sentences):
         wanted = defaultdict(set)
         for key, row, clause in found[found["shard"] == shard][

@@ -27,8 +27,8 @@ _TOLD_BY_CONTENT = ("utf", "ascii", "iso8859-1-", "cp1252")
 
 
 def head_text(entry: Entry) -> str:
-    """The start of a file, good enough to tell its format."""
-    return entry.head.decode(_encoding(entry) or "utf-8", errors="replace")
+    """The start of a file, good enough to tell its format, with plain line ends."""
+    return re.sub(r"\r\n?", "\n", entry.head.decode(_encoding(entry) or "utf-8", errors="replace"))
 
 
 def text_fault(text: str) -> str | None:

@@ -23,7 +23,8 @@ def read_term_list(path: Path) -> TermList:
         header = _header(lines)
         rows = _named(entry.name, lines, header) if header else _unnamed(entry.name, lines)
         for name, *synonyms in rows:
-            entries.setdefault(name, [name]).extend(synonyms)
+            if re.search(r"\w", name):
+                entries.setdefault(name, [name]).extend(synonyms)
     if not entries:
         raise LitmineError(f"{path} holds no terms. Put one on each line.")
     return [list(dict.fromkeys(spellings)) for spellings in entries.values()]

@@ -20,7 +20,7 @@ BLOCK_BYTES = 1 << 22
 LONGEST_KEY = 10_000
 WIDEST_VECTOR = 100_000
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
-_HEADER = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*(?:\r\n?|\n)")
+_HEADER = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\n")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[-+]?(nan|inf)", re.I)
 _SEPARATOR = re.compile(r"[ \t]+")
 

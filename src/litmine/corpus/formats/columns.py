@@ -62,6 +62,6 @@ def record_document(fields: Mapping[str, Any], columns: Columns, where: str, nam
 
 
 def _id_text(value: Any) -> str:
-    if isinstance(value, float):
-        return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None else str(value).strip()
+    """pandas writes a missing id as NaN, and then the others as 101.0."""
+    text = "" if value is None or value != value else str(value).strip()
+    return text.removesuffix(".0") if text.removesuffix(".0").isdecimal() else text

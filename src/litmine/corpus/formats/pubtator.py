@@ -25,7 +25,7 @@ def read_pubtator(entry: Entry) -> Iterator[Placed]:
         return where, Document(name, tuple(filter(None, passages)))
 
     for number, line in enumerate(unchecked_lines(entry), start=1):
-        line = line.lstrip("\ufeff").rstrip("\r\n")
+        line = line.lstrip("\ufeff").rstrip()
         if match := _TEXT.fullmatch(line):
             if match[1] != name or match[2] == "t":
                 if name:

@@ -1,0 +1,1 @@
+"""litmine timed beside its baselines. docs/performance.md gives the method."""
