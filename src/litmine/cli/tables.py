@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from litmine.files.tsv import one_line, tsv_lines
 
@@ -24,7 +24,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for at, column in enumerate(columns):
         is_number = any(isinstance(row[at], int | float) for row in rows)
-        table.add_column(column, justify="right" if is_number else "left", overflow="fold")
+        justify: Literal["left", "right"] = "right" if is_number else "left"
+        table.add_column(column, justify=justify, overflow="fold", max_width=None if at else 24)
     for row in rows:
         # Text, since a plain string would be read as markup.
         table.add_row(*(Text(_shown(value)) for value in row))

@@ -10,7 +10,7 @@ from litmine.vectors.word2vec import train_word2vec
 DIMENSIONS = 300
 EPOCHS = 5
 # A rough rate for one core, used only to warn of long work.
-BYTES_A_SECOND = 130_000
+BYTES_A_SECOND = 100_000
 
 
 def train_static(

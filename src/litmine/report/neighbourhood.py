@@ -11,7 +11,7 @@ from litmine.mining.ranked_term import RankedTerm
 from litmine.mining.recipe import Matrix
 from litmine.report import style
 
-LABEL_OFFSETS = [(side * 6, rise) for rise in (0, 9, -9, 18, -18, 27, -27) for side in (1, -1)]
+LABEL_OFFSETS = [(side * 8, rise) for rise in (0, 9, -9, 18, -18, 27, -27) for side in (1, -1)]
 
 
 def draw_neighbourhood(query: str, rows: list[RankedTerm], vectors: Matrix, target: Path) -> None:
@@ -37,7 +37,7 @@ def draw_neighbourhood(query: str, rows: list[RankedTerm], vectors: Matrix, targ
 
 
 def _label(figure: Figure, axes: Axes, names: list[str], points: Matrix) -> None:
-    """Put each name at the first place beside its point that no earlier name covers."""
+    """Put each name at the first free place beside its point."""
     figure.draw_without_rendering()
     taken: list[mpl.transforms.Bbox] = []
     for name, point in zip(names, points, strict=True):
@@ -45,6 +45,8 @@ def _label(figure: Figure, axes: Axes, names: list[str], points: Matrix) -> None
         label.set_in_layout(False)
         for offset in LABEL_OFFSETS:
             label.set(position=offset, horizontalalignment="left" if offset[0] > 0 else "right")
-            if not label.get_window_extent().count_overlaps(taken):
+            box = label.get_window_extent()
+            is_inside = axes.bbox.containsx(box.x0) and axes.bbox.containsx(box.x1)
+            if is_inside and not box.count_overlaps(taken):
                 break
         taken.append(label.get_window_extent())
