@@ -34,6 +34,7 @@ model: $(INSTALLED)
 
 # Run the small preset, keep its measurements under docs/, and write the page from them.
 record: $(INSTALLED)
+	$(BIN)/snakemake all recipe discovery $(SMALL)
 	$(BIN)/snakemake record $(SMALL)
 	rm -rf docs/results/record
 	mkdir -p docs/results

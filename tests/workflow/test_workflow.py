@@ -122,7 +122,7 @@ def finished(config, tmp_path_factory):
     folder = tmp_path_factory.mktemp("a run")
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     assert "running on the CPU" in snakemake(
-        folder, "all", "record", "recipe", "discovery", "--resources", "gpu=0"
+        folder, "all", "recipe", "discovery", "--resources", "gpu=0"
     )
     return folder
 
@@ -236,6 +236,7 @@ def test_any_n_can_be_asked_for_by_its_path(finished):
 
 
 def test_the_page_from_the_record_holds_the_runs_tables(finished, monkeypatch, tmp_path):
+    snakemake(finished, "record")
     monkeypatch.chdir(finished)
     results = Path(RESULTS)
     datasets, published = list(results.glob("data/*.json")), tiny.ROOT / "resources"

@@ -194,10 +194,8 @@ def all_inputs():
 
 
 def measurements():
-    """What the record keeps. Discovery is left out if its data, which has no download, is absent."""
-    needed = (settings.discovery.candidates, settings.discovery.relevant)
-    has_data = not any(catalogue.locate(name).problem for name in needed)
-    mined = ["recipe", "discovery"] if has_data else ["recipe"]
+    """What the record keeps: both studies, and the mining tables that have been made."""
+    mined = [name for name in PARTS["mining"] if Path(f"{OUT}/mining/{name}.tsv").exists()]
     return [
         *expand(rules.collect_cosines.output.cosines, part=["main", "split", "pilot"]),
         *spreads_of("main", "pilot"),
