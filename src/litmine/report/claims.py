@@ -72,6 +72,8 @@ def _judged(rule: dict[str, str], finding: dict[str, Any], settings: Settings) -
         if ours.partition("@")[0] != theirs:
             verdict = WITH_STAND_IN[verdict]
             notes.append(f"{ours} stands in for {theirs}.")
+        if rule["uses_freq"] == "yes" and settings.preset != "paper":
+            notes.append("This preset counts freq in far less text than PubMed.")
     value, low, high = (round(each, 4) for each in found) if found else (None,) * 3
     return Claim(
         paper, rule["claim"], rule["published"], value, low, high, verdict, " ".join(notes)
