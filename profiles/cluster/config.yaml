@@ -13,6 +13,7 @@ latency-wait: 60
 retries: 1
 rerun-incomplete: true
 scheduler: greedy
+max-jobs-per-timespan: 400/4s
 groups:
   score_layer: scores
 group-components:

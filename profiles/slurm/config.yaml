@@ -8,6 +8,7 @@ latency-wait: 60
 retries: 1
 rerun-incomplete: true
 scheduler: greedy
+max-jobs-per-timespan: 400/4s
 # Jobs of a second or two go to the queue in bundles.
 groups:
   score_layer: scores
