@@ -34,7 +34,7 @@ def test_a_gold_relation_must_have_both_forms(tmp_path):
         "<collection><document><id>9</id><passage><text>a</text><relation id='R0'>"
         "<node refid='x' role='ShortForm'/></relation></passage></document></collection>"
     )
-    with pytest.raises(LitmineError, match="document 9: relation R0"):
+    with pytest.raises(LitmineError, match=r"gold\.xml, line 1: relation R0"):
         read_gold(tmp_path / "gold.xml")
 
 
