@@ -5,7 +5,7 @@ pubmed_files: 3
 embeddings:
   model: google-bert/bert-base-cased
   sizes: [2, 5, 10]
-  pilot_sizes: [2, 5, 10]
+  pilot_sizes: [2, 5]  # So few steps test no claim, so this pass is kept short.
   biowordvec: if-present
   pretraining: {steps: 24, warmup_steps: 2}
 abbreviations:
