@@ -1,9 +1,11 @@
 """What `litmine abbreviations` does."""
 
+import importlib
 import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from litmine import find_abbreviations
 from litmine.abbreviations import output
@@ -18,6 +20,7 @@ from litmine.corpus.documents import Document
 def print_definitions(
     documents: Iterable[Document], form: output.Format, expand: Path | None, jobs: int
 ) -> None:
+    _import_numba_without_blas()
     expander = Expander(read_dictionary(expand)) if expand else None
     texts = map_documents(partial(_definitions, form, expander), documents, jobs)
     # The header waits for the first document, so that unreadable input prints nothing.
@@ -34,6 +37,17 @@ def print_dictionary(documents: Iterable[Document], form: output.Format, jobs: i
     for doc_id, sightings in with_progress(results, "documents", prints_results=False):
         dictionary.add(doc_id, sightings)
     sys.stdout.writelines(output.dictionary_lines(form, dictionary.senses()))
+
+
+def _import_numba_without_blas() -> None:
+    """Numba loads SciPy's BLAS if it can. That slows the start, and the finder needs none."""
+    modules: dict[str, Any] = sys.modules
+    if "scipy.linalg" not in modules:
+        modules["scipy.linalg"] = None
+        try:
+            importlib.import_module("numba.np.arraymath")
+        finally:
+            del modules["scipy.linalg"]
 
 
 def _definitions(form: output.Format, expander: Expander | None, document: Document) -> str:

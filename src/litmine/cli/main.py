@@ -1,5 +1,6 @@
 """The `litmine` command. Each subcommand imports what it needs, so that starting is quick."""
 
+import gc
 import io
 import logging
 import sys
@@ -195,3 +196,5 @@ def main() -> None:
         app()
     except (LitmineError, OSError) as error:
         sys.exit(f"litmine: error: {error}")
+    finally:
+        gc.freeze()  # Otherwise a short run spends a quarter of its time collecting at exit.
