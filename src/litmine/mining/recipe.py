@@ -46,7 +46,7 @@ class Recipe:
         return np.hstack([self.bert_share**0.5 * bert, (1 - self.bert_share) ** 0.5 * static])
 
 
-RECIPE = Recipe(first_layer=0, last_layer=8, bert_components=0, static_components=0, bert_share=0.5)
+RECIPE = Recipe(first_layer=0, last_layer=8, bert_components=5, static_components=2, bert_share=0.7)
 
 
 def unit(vectors: Matrix) -> Matrix:
