@@ -18,7 +18,7 @@ from litmine.study.settings import Abbreviations
 
 DOCUMENTS = 5000
 SCANNED_PATTERNS = 100
-TIMED_QUESTIONS = 150
+TIMED_QUESTIONS = 100
 SCORED_QUESTIONS = 1000
 
 

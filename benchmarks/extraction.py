@@ -16,7 +16,7 @@ from litmine.inference.tokenizers import load_tokenizer
 from litmine.stats.correlation import spearman
 from litmine.vectors.scoring import cosine, covered_words
 
-TIMED_CONTEXTS = 500
+TIMED_CONTEXTS = 250
 COUNTED_CONTEXTS = 30_000
 PAPERS_SIZES = (500, 1000, 5000)
 LAYERS = 12
@@ -46,12 +46,13 @@ def speed(bench: Bench) -> Iterator[Row]:
     tokenizer, device = load_tokenizer(record), torch.device("cpu")
     plain, fast = (load_model(record, transformers.AutoModel, device, "timing") for _ in range(2))
     fast, matrix = with_precision(fast, "low"), torch.rand(MATRIX_SIDE, MATRIX_SIDE)
-    (ours, low, single), (sums, _, expected) = in_turns(
+    (ours, low, single, product), (sums, _, expected, _) = in_turns(
         lambda: sum_mentions(plain, tokenizer, contexts, len(contexts), LAYERS)[0],
         lambda: sum_mentions(fast, tokenizer, contexts, len(contexts), LAYERS),
         lambda: _one_at_a_time(plain, tokenizer, contexts),
+        lambda: matrix @ matrix,
+        rounds=4,
     )
-    [product], _ = in_turns(lambda: matrix @ matrix, rounds=5)
     count, gap = len(contexts), np.abs(sums - expected).max()
     yield Row("extraction", count / ours, count / single, True, f"vectors differ by {gap:.1e}")
     pieces = sum(map(len, tokenizer([text for text, _ in contexts])["input_ids"]))

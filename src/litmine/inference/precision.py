@@ -6,7 +6,8 @@ from typing import Any, Literal
 import torch
 
 Precision = Literal["auto", "float32", "low"]
-WEIGHT_LEVELS = 127
+# AVX2 overflows unless one factor gives up a bit. The inputs' outliers need theirs more.
+WEIGHT_LEVELS = 63
 
 
 def with_precision(network: Any, precision: Precision) -> Any:
@@ -38,5 +39,7 @@ class Int8Linear(torch.nn.Module):
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         scales = rows.abs().amax(dim=-1, keepdim=True).clamp_min_(1e-12)
-        product = torch.ops.quantized.linear_dynamic(rows / scales, self._packed, True)
+        product = torch.ops.quantized.linear_dynamic(
+            rows / scales, self._packed, reduce_range=False
+        )
         return torch.addcmul(self._bias, product, scales, out=product)
