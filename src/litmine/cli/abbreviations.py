@@ -40,7 +40,10 @@ def print_dictionary(documents: Iterable[Document], form: output.Format, jobs: i
 
 
 def _import_numba_without_blas() -> None:
-    """Numba loads SciPy's BLAS if it can. That slows the start, and the finder needs none."""
+    """Numba loads SciPy's BLAS if it can. That is a tenth of the start, and the finder needs none.
+
+    This changes Numba for the whole process, so the command does it and the library does not.
+    """
     modules: dict[str, Any] = sys.modules
     if "scipy.linalg" not in modules:
         modules["scipy.linalg"] = None
