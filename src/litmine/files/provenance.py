@@ -1,8 +1,10 @@
-"""Which code ran each job and how long it took, and a summary of that for a whole run."""
+"""Which code ran each job and what it cost, and a summary of that for a whole run."""
 
 import os
 import platform
+import resource
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,10 +36,13 @@ def receipt(log: Path, step: str) -> Iterator[None]:
     """If the block succeeds, leave a receipt for it beside its log."""
     commit, started = current_commit(), time.monotonic()
     yield
-    seconds = time.monotonic() - started
-    write_json(
-        log.with_suffix(RECEIPT_SUFFIX), {"step": step, "commit": commit, "seconds": seconds}
-    )
+    cost = {"seconds": time.monotonic() - started, "peak_mb": _peak_megabytes()}
+    write_json(log.with_suffix(RECEIPT_SUFFIX), {"step": step, "commit": commit, **cost})
+
+
+def _peak_megabytes() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
 
 
 def current_commit() -> str | None:
