@@ -181,10 +181,15 @@ def outputs_of(study, *names):
     return [f"{OUT}/{study}/{name}.{end}" for name in names for end in suffixes(name)]
 
 
-def all_inputs():
-    """The record of every dataset and model that the two studies use."""
+def all_inputs(mining_tables=()):
+    """The record of every dataset and model that the two studies and `mining_tables` use."""
     names = [settings.embeddings.corpus, *BENCHMARKS, *GOLD_SETS, *settings.abbreviations.corpora]
     names += ["BioWordVec"] if "biowordvec" in STATIC_MODELS else []
+    if "recipe" in mining_tables:
+        names += settings.recipe.checks
+    if "discovery" in mining_tables:
+        discovery = settings.discovery
+        names += [discovery.corpus, discovery.candidates, discovery.relevant]
     return {
         "datasets": [DATASET.format(name) for name in dict.fromkeys(names)],
         "models": expand(
@@ -193,9 +198,13 @@ def all_inputs():
     }
 
 
+def mining_tables_made():
+    return [name for name in PARTS["mining"] if Path(f"{OUT}/mining/{name}.tsv").exists()]
+
+
 def measurements():
     """What the record keeps: both studies, and the mining tables that have been made."""
-    mined = [name for name in PARTS["mining"] if Path(f"{OUT}/mining/{name}.tsv").exists()]
+    mined = mining_tables_made()
     return [
         *expand(rules.collect_cosines.output.cosines, part=["main", "split", "pilot"]),
         *spreads_of("main", "pilot"),

@@ -4,7 +4,7 @@ KEPT_RECORD = ROOT / "docs/results/record"
 
 rule record:
     input:
-        **all_inputs(),
+        **all_inputs(mining_tables_made()),
         measurements=measurements(),
     output:
         record=directory(f"{OUT}/record"),

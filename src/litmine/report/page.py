@@ -105,9 +105,10 @@ def _introduction(settings: Settings, run: dict[str, Any]) -> str:
     return f"""\
 # Results of the `{settings.preset}` preset
 
-`make page` writes this page from the [record](results/record) of one run: each pair's cosine, each
-question's candidate offsets, and their [provenance](results/record/provenance.json). Its jobs took
-{minutes:.0f} minutes, added up, on a shared machine of {run["machine"]["cores"]} cores.
+`make page` writes this page from a [record](results/record): the mining tables' values, and from
+one run of both studies each pair's cosine, each question's candidate offsets, and their
+[provenance](results/record/provenance.json). That run's jobs took {minutes:.0f} minutes, added
+up, on a shared machine of {run["machine"]["cores"]} cores.
 [method.md](method.md) says how each value and verdict is reached.
 
 ## What was substituted
