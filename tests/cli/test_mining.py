@@ -78,6 +78,7 @@ def mined(arguments):
     notices = run(*arguments).stderr
     assert "Training word2vec: a minute or less." in notices
     assert "holds 2 of the 3 listed terms" in notices
+    assert all(line.startswith("litmine: ") for line in notices.splitlines())
     return arguments[-1]
 
 

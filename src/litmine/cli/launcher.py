@@ -34,8 +34,9 @@ def run_mining(folder: Path, cores: int | None, profile: Path | None) -> bool:
     """Run the mining rules in `folder`, which the caller has locked; say if they succeeded."""
     command = [*SNAKEMAKE, "publish", "--snakefile", str(workflow_root() / "workflow/mine.smk")]
     command += ["--nolock", "--rerun-incomplete", "--quiet", "all"]
-    command += [PROFILE_OPTION, str(profile or workflow_root() / "profiles/default")]
-    command += ["--cores", str(cores)] if cores else []
+    # Snakemake announces any profile, even when quiet, so a local run goes without one.
+    command += [PROFILE_OPTION, str(profile)] if profile else ["--scheduler", "greedy"]
+    command += ["--cores", str(cores or "all")] if cores or not profile else []
     return subprocess.run(command, cwd=folder, stdout=sys.stderr, check=False).returncode == 0
 
 
