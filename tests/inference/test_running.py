@@ -4,7 +4,7 @@ import transformers
 
 from litmine.errors import LitmineError
 from litmine.inference.batching import Batcher
-from litmine.inference.precision import with_precision
+from litmine.inference.precision import Int8Linear, with_precision
 from litmine.inference.states import hidden_states
 
 ENCODED = {"input_ids": [[5, 6, 7, 8, 9], [9, 8, 7], [7, 5, 6], [4]]}
@@ -36,9 +36,16 @@ def test_states_equal_the_models_own(kind, depth):
     torch.testing.assert_close(states(network, wanted, depth), plain[: depth + 1, wanted])
 
 
-def test_low_precision_is_close_but_not_equal():
-    exact, low = states(network_of("bert")), states(with_precision(network_of("bert"), "low"))
+@pytest.mark.parametrize("kind", ["bert", "distilbert"])
+def test_low_precision_is_close_but_not_equal(kind):
+    exact, low = states(network_of(kind)), states(with_precision(network_of(kind), "low"))
     assert 0 < (exact - low).abs().max() < 0.02
+
+
+def test_a_row_in_int8_does_not_depend_on_its_batch():
+    layer, rows = Int8Linear(torch.nn.Linear(64, 8)), torch.randn(5, 64)
+    rows[1:] *= 100
+    torch.testing.assert_close(layer(rows)[:1], layer(rows[:1]))
 
 
 def fitting(most):

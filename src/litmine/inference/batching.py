@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 Encoded = Mapping[str, Sequence[Sequence[int]]]
 
 # On a CPU, batches that outgrow the cache are slower; a GPU needs large ones to be busy.
-CPU_BATCH_PIECES = 768
+CPU_BATCH_PIECES = 1024
 GPU_BATCH_PIECES = 32768
 PROGRESS_SECONDS = 60
 

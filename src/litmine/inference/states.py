@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from torch.nn.functional import scaled_dot_product_attention
+from transformers.activations import GELUActivation
 
 from litmine.inference.batching import Encoded, padded_inputs
 
@@ -68,5 +69,8 @@ def _attend(attention: Any, state: torch.Tensor, shapes: list[tuple[int, int]]) 
 
 def _feed_forward(layer: Any, attended: torch.Tensor, state: torch.Tensor) -> torch.Tensor:
     state = layer.attention.output(attended, state)
-    output: torch.Tensor = layer.output(layer.intermediate(state), state)
+    widened, activation = layer.intermediate.dense(state), layer.intermediate.intermediate_act_fn
+    # The widest tensor by far, so BERT's usual activation is applied in place.
+    activation = torch.ops.aten.gelu_ if isinstance(activation, GELUActivation) else activation
+    output: torch.Tensor = layer.output(activation(widened), state)
     return output
