@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 import torch
 import transformers
@@ -54,10 +56,26 @@ def fitting(most):
             raise torch.OutOfMemoryError("CUDA out of memory")
         return len(batch)
 
-    return list(Batcher(torch.device("cpu"), pieces=80).run([10] * 9, work))
+    return list(Batcher(torch.device("cuda"), pieces=80).run([10] * 9, work))
 
 
 def test_batches_shrink_until_they_fit_and_lose_nothing():
     assert [batch for batch, _ in fitting(3)] == [[0, 1], [2, 3], [4, 5], [6, 7], [8]]
     with pytest.raises(LitmineError, match="gpu=0"):
         fitting(0)
+
+
+def test_a_cpus_threads_each_take_a_batch_and_results_keep_their_order():
+    before, both_at_work = torch.get_num_threads(), threading.Barrier(2, timeout=30)
+
+    def work(batch):
+        both_at_work.wait()
+        return torch.get_num_threads(), torch.is_inference_mode_enabled()
+
+    torch.set_num_threads(2)
+    try:
+        done = list(Batcher(torch.device("cpu"), pieces=10).run([7, 10, 8, 9, 6], work, skip=1))
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(before)
+    assert done == [([index], (1, True)) for index in (3, 2, 0, 4)]

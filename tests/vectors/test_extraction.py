@@ -92,7 +92,8 @@ def test_a_killed_pass_resumes_to_the_same_sums(plain, tmp_path, monkeypatch):
         sum_mentions(*plain, contexts, 3, 2, resume.Progress(tmp_path / "sums", [], "same"))
     assert resume.Progress(tmp_path / "sums", [], "other settings").restore() is None
     limit = 1000
+    encoded.clear()
     resumed = sum_mentions(*plain, contexts, 3, 2, resume.Progress(tmp_path / "sums", [], "same"))
-    assert len(encoded) == len(contexts)
+    assert 0 < len(encoded) <= len(contexts) - pooling.CHUNK_CONTEXTS
     np.testing.assert_allclose(resumed[0], whole[0], atol=1e-5)
     assert resumed[1].tolist() == whole[1].tolist()

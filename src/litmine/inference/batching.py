@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import torch
@@ -14,42 +15,70 @@ Result = TypeVar("Result")
 Encoded = Mapping[str, Sequence[Sequence[int]]]
 
 # On a CPU, batches that outgrow the cache are slower; a GPU needs large ones to be busy.
-CPU_BATCH_PIECES = 1024
+CPU_BATCH_PIECES = 768
 GPU_BATCH_PIECES = 32768
 PROGRESS_SECONDS = 60
 
 
 class Batcher:
-    """Runs work in batches, which shrink for good whenever the device runs out of memory."""
+    """Runs work in batches: one to each of a CPU's threads, or in turn on a GPU."""
 
     def __init__(self, device: torch.device, pieces: int | None = None) -> None:
-        self._pieces = pieces or (CPU_BATCH_PIECES if device.type == "cpu" else GPU_BATCH_PIECES)
+        self._is_cpu = device.type == "cpu"
+        self._pieces = pieces or (CPU_BATCH_PIECES if self._is_cpu else GPU_BATCH_PIECES)
 
     def run(
         self, lengths: Sequence[int], work: Callable[[list[int]], Result], skip: int = 0
     ) -> Iterator[tuple[list[int], Result]]:
         """Yield batches of indices, longest first and less the first `skip`, with their results.
 
-        `work` may be tried twice on a sequence, so it must leave no trace when it fails.
+        `work` may run on several threads, or twice on a sequence, so it must leave no trace.
         """
         order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
-        start, reported = skip, time.monotonic()
+        done, total = sum(lengths[index] for index in order[:skip]), sum(lengths)
+        batches = self._side_by_side if self._is_cpu else self._in_turn
+        reported = time.monotonic()
+        for batch, result in batches(order[skip:], lengths, torch.inference_mode()(work)):
+            yield batch, result
+            done += sum(lengths[index] for index in batch)
+            if time.monotonic() - reported > PROGRESS_SECONDS or done == total:
+                log.info("Encoded %d of %d pieces", done, total)
+                reported = time.monotonic()
+
+    def _side_by_side(
+        self, order: list[int], lengths: Sequence[int], work: Callable[[list[int]], Result]
+    ) -> Iterator[tuple[list[int], Result]]:
+        """Threads that share a batch wait for each other at every small step; these never do."""
+        threads, batches, start = torch.get_num_threads(), [], 0
         while start < len(order):
-            longest = max(1, lengths[order[start]])
-            batch = order[start : start + max(1, self._pieces // longest)]
+            batches.append(self._batch_at(start, order, lengths))
+            start += len(batches[-1])
+        pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+        try:
+            yield from zip(batches, pool.map(work, batches), strict=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
+
+    def _in_turn(
+        self, order: list[int], lengths: Sequence[int], work: Callable[[list[int]], Result]
+    ) -> Iterator[tuple[list[int], Result]]:
+        """Batches shrink for good whenever the device runs out of memory."""
+        start = 0
+        while start < len(order):
+            batch = self._batch_at(start, order, lengths)
             try:
                 result = work(batch)
             except RuntimeError as error:
                 if not is_out_of_memory(error):
                     raise
-                self._pieces = halved(len(batch)) * longest
+                self._pieces = halved(len(batch)) * max(1, lengths[batch[0]])
                 continue
             yield batch, result
             start += len(batch)
-            if time.monotonic() - reported > PROGRESS_SECONDS or start == len(order):
-                done = sum(lengths[index] for index in order[:start])
-                log.info("Encoded %d of %d pieces", done, sum(lengths))
-                reported = time.monotonic()
+
+    def _batch_at(self, start: int, order: list[int], lengths: Sequence[int]) -> list[int]:
+        return order[start : start + max(1, self._pieces // max(1, lengths[order[start]]))]
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:
