@@ -10,8 +10,7 @@ log = logging.getLogger(__name__)
 Precision = Literal["auto", "float32", "low"]
 # AVX2 overflows unless one factor gives up a bit. The inputs' outliers need theirs more.
 WEIGHT_LEVELS = 63
-INPUT_LEVELS = 127
-INPUT_ZERO = 128
+INPUT_LEVELS = 255
 
 
 def with_precision(network: Any, precision: Precision) -> Any:
@@ -29,29 +28,27 @@ def with_precision(network: Any, precision: Precision) -> Any:
 
 
 class Int8Linear(torch.nn.Module):
-    """A linear layer whose weights have a scale for each output, and its input one for each row."""
+    """A linear layer whose weights have a scale for each output, and its input one for each row.
+
+    A row's levels run from its least value to its greatest, since outliers lie on one side.
+    """
 
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
         weight = linear.weight.detach()
+        scales = weight.abs().amax(dim=1).clamp_min(1e-12) / WEIGHT_LEVELS
+        levels = (weight / scales[:, None]).round()
+        packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
+        self._weight = (packed, scales, torch.zeros(len(weight), dtype=torch.long))
+        self._sums = levels.sum(dim=1) * scales
         self._bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
-        scales = _row_scales(weight, WEIGHT_LEVELS)
-        packed = torch.ops.onednn.qlinear_prepack((weight / scales).round().to(torch.int8), None)
-        self._weight = (packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long))
-        # The cast to bytes truncates, so a half makes it round.
-        self._shift = torch.tensor(INPUT_ZERO + 0.5)
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
-        scales = _row_scales(rows, INPUT_LEVELS)
-        levels = torch.addcmul(self._shift, rows, scales.reciprocal()).to(torch.uint8)
+        least = rows.amin(dim=-1, keepdim=True)
+        steps = (rows.amax(dim=-1, keepdim=True) - least).clamp_min_(1e-6) / INPUT_LEVELS
+        offsets = least / steps
+        # The cast to bytes truncates, so a half makes it round.
+        levels = torch.addcmul(0.5 - offsets, rows, steps.reciprocal()).to(torch.uint8)
         plain_output = (None, 1.0, 0, torch.float32, "none", [], "")
-        product = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, INPUT_ZERO, *self._weight, *plain_output
-        )
-        return torch.addcmul(self._bias, product, scales, out=product)
-
-
-def _row_scales(rows: torch.Tensor, levels: int) -> torch.Tensor:
-    # Two reductions are cheaper than the copy that abs() makes.
-    largest = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True))
-    return largest.clamp_min_(1e-12) / levels
+        product = torch.ops.onednn.qlinear_pointwise(levels, 1.0, 0, *self._weight, *plain_output)
+        return torch.addcmul(self._bias, product.addcmul_(offsets, self._sums), steps, out=product)
