@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SMALL := --config preset=small data_dir="$(DATA)"
 
-.PHONY: demo test lint wheel benchmark model record page schema pins
+.PHONY: demo test lint wheel slurm benchmark scaling model record page schema pins
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --quiet rules
@@ -23,9 +23,17 @@ lint: $(INSTALLED)
 wheel: $(INSTALLED)
 	tests/check_wheel.sh $(PYTHON)
 
+# Run the tests' workflow through a one-node Slurm, and compare it with a local run.
+slurm: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[cluster]'
+	tests/check_slurm.sh $(BIN)/pytest tests/workflow -k slurm
+
 # ROWS picks some comparisons. GLOVE is the folder of Stanford's built programs.
 benchmark: $(INSTALLED)
 	$(BIN)/python -m benchmarks "$(DATA)" $(if $(GLOVE),--glove "$(GLOVE)") $(if $(ROWS),--rows $(ROWS))
+
+scaling: $(INSTALLED)
+	$(BIN)/python -m benchmarks.scaling "$(DATA)"
 
 # Train the abbreviation finder on all four gold sets, and put it in the package.
 model: $(INSTALLED)

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import hashlib
+import os
 import re
 import subprocess
 import sys
@@ -90,6 +91,7 @@ def config(server, encoder_folder, answerer_folder, tmp_path_factory):
         "preset": "small",
         "data_dir": "my data",
         "shards": 2,
+        "deterministic": True,
         "pubmed_files": 2,
         "sources": publish(server, tmp_path_factory.mktemp("published")),
         "embeddings": {
@@ -240,13 +242,26 @@ def test_the_page_from_the_record_holds_the_runs_tables(finished, monkeypatch, t
     monkeypatch.chdir(finished)
     results = Path(RESULTS)
     datasets, published = list(results.glob("data/*.json")), tiny.ROOT / "resources"
-    page = tmp_path / "results.md"
-    write_page(results / "record/provenance.json", datasets, published, page, tmp_path / "figures")
+    page, provenance = tmp_path / "results.md", results / "record/provenance.json"
+    write_page(provenance, datasets, published, page, tmp_path / "figures")
     tables = list(results.glob("*/*.md"))
     assert len(tables) >= 8
     for table in tables:
         assert table.read_text() in page.read_text()
     assert len(list((tmp_path / "figures").iterdir())) == 7
+    assert {"SH", "MyPairs", "DrugBank"} <= set(read_json(provenance)["datasets"])
+
+
+@pytest.mark.skipif("LITMINE_TEST_SLURM" not in os.environ, reason="`make slurm` runs it")
+def test_slurm_gives_the_tables_of_a_local_run(fresh, finished):
+    haste = ("--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1")
+    no_accounting = ("--slurm-status-command=squeue", "--slurm-no-account")
+    output = snakemake(fresh, "--workflow-profile", "slurm", "--cores=2", *haste, *no_accounting)
+    assert "SLURM jobid" in output
+    tables = [path.relative_to(fresh) for path in (fresh / RESULTS).rglob("*.tsv")]
+    assert len(tables) > 8
+    for table in tables:
+        assert (fresh / table).read_text() == (finished / table).read_text(), table
 
 
 @pytest.mark.parametrize("preset", ["demo", "small", "workstation", "paper"])
