@@ -11,6 +11,8 @@ Precision = Literal["auto", "float32", "low"]
 # AVX2 overflows unless one factor gives up a bit. The inputs' outliers need theirs more.
 WEIGHT_LEVELS = 63
 INPUT_LEVELS = 255
+# To oneDNN: no bias, no rescaling, float32, and no activation.
+PLAIN_OUTPUT: tuple[Any, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
 
 
 def with_precision(network: Any, precision: Precision) -> Any:
@@ -49,6 +51,5 @@ class Int8Linear(torch.nn.Module):
         offsets = least / steps
         # The cast to bytes truncates, so a half makes it round.
         levels = torch.addcmul(0.5 - offsets, rows, steps.reciprocal()).to(torch.uint8)
-        plain_output = (None, 1.0, 0, torch.float32, "none", [], "")
-        product = torch.ops.onednn.qlinear_pointwise(levels, 1.0, 0, *self._weight, *plain_output)
+        product = torch.ops.onednn.qlinear_pointwise(levels, 1.0, 0, *self._weight, *PLAIN_OUTPUT)
         return torch.addcmul(self._bias, product.addcmul_(offsets, self._sums), steps, out=product)
