@@ -66,10 +66,8 @@ def questions(bench: Bench) -> Iterator[Row]:
     import transformers
 
     from litmine.abbreviations.questions import ask, prompt_for
-    from litmine.inference.hub import ModelRecord
-    from litmine.inference.models import load_model
-    from litmine.inference.precision import with_precision
-    from litmine.inference.tokenizers import load_tokenizer
+    from litmine.encoders.models import ModelRecord
+    from litmine.encoders.precision import with_precision
 
     sets = _recorded(bench)
     asked = [
@@ -87,7 +85,7 @@ def questions(bench: Bench) -> Iterator[Row]:
         ModelRecord.load(*bench.made("models/questions.json")),
     )
     torch.set_num_threads(THREADS)
-    head, tokenizer = transformers.AutoModelForQuestionAnswering, load_tokenizer(record)
+    head, tokenizer = transformers.AutoModelForQuestionAnswering, record.tokenizer()
     plain, fast = (load_model(record, head, torch.device("cpu"), "questions") for _ in range(2))
     fast = with_precision(fast, "low")
 

@@ -11,8 +11,7 @@ from benchmarks.setting import RECORD, SHARDS, THREADS, Bench, Row, in_turns
 from litmine.corpus.contexts import context_texts, ranks_within_word
 from litmine.files.atomic import read_json
 from litmine.files.columns import read_rows
-from litmine.inference.hub import ModelRecord
-from litmine.inference.tokenizers import load_tokenizer
+from litmine.encoders.models import ModelRecord
 from litmine.stats.correlation import spearman
 from litmine.vectors.scoring import cosine, covered_words
 
@@ -28,8 +27,7 @@ def speed(bench: Bench) -> Iterator[Row]:
     import torch
     import transformers
 
-    from litmine.inference.models import load_model
-    from litmine.inference.precision import with_precision
+    from litmine.encoders.precision import with_precision
     from litmine.vectors.extraction import sampled_contexts
     from litmine.vectors.pooling import Mention, sum_mentions
 
@@ -43,7 +41,7 @@ def speed(bench: Bench) -> Iterator[Row]:
     drawn = random.Random(0).sample(list(sampled_contexts(sample, words, [10])), TIMED_CONTEXTS)
     contexts = [(text, [Mention(at, *m[1:]) for m in own]) for at, (text, own) in enumerate(drawn)]
     torch.set_num_threads(THREADS)
-    tokenizer, device = load_tokenizer(record), torch.device("cpu")
+    tokenizer, device = record.tokenizer(), torch.device("cpu")
     plain, fast = (load_model(record, transformers.AutoModel, device, "timing") for _ in range(2))
     fast, matrix = with_precision(fast, "low"), torch.rand(MATRIX_SIDE, MATRIX_SIDE)
     (ours, low, single, product), (sums, _, expected, _) = in_turns(
@@ -115,6 +113,6 @@ def avoided(bench: Bench) -> Iterator[Row]:
     drawn = np.random.default_rng(0).permutation(len(firsts))[:COUNTED_CONTEXTS]
     texts = dict(context_texts(found[firsts[drawn]], sentences, "short"))
     in_order = [texts[key] for key in found["hash"][firsts[drawn]].tolist()]
-    encoded = load_tokenizer(ModelRecord.load(model))(in_order)["input_ids"]
+    encoded = ModelRecord.load(model).tokenizer()(in_order)["input_ids"]
     pieces = np.array(list(map(len, encoded))) * len(firsts) / len(drawn) / 1e6
     yield Row("extraction_avoided", pieces.sum(), pieces @ np.bincount(groups, uses)[drawn])

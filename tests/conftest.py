@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import tiny
-from litmine.inference.hub import fetch_model
+from litmine.encoders.models import fetch_model
 
 # No test may reach a model hub or go through a proxy.
 os.environ["HF_HUB_OFFLINE"] = "1"

@@ -5,7 +5,8 @@ import tiny
 LEVELS = {
     "errors": 0,
     "files": 1,
-    "inference": 2,
+    "compiling": 0,
+    "encoders": 2,
     "stats": 2,
     "study": 2,
     "corpus": 3,

@@ -9,7 +9,7 @@ from litmine.corpus.normalise import TOKEN, normalise
 from litmine.corpus.sentences import sentences
 from litmine.files.atomic import read_json, write_json
 from litmine.files.columns import write_rows
-from litmine.inference import batching, resume
+from litmine.encoders import batching, resume
 from litmine.vectors import pooling
 from litmine.vectors.extraction import extract_shard
 from litmine.vectors.means import write_means

@@ -9,9 +9,8 @@ from litmine.corpus.sentences import sentences
 from litmine.corpus.shards import write_shards
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json
-from litmine.inference import resume
-from litmine.inference.hub import ModelRecord, fetch_model
-from litmine.inference.tokenizers import load_tokenizer
+from litmine.encoders import resume
+from litmine.encoders.models import ModelRecord, fetch_model
 from litmine.vectors.pretraining import pretrain, rate_factor
 from litmine.vectors.pretraining_examples import example_batches
 from litmine.vectors.pretraining_steps import Trainer
@@ -30,7 +29,7 @@ def train(shards, base, start, folder):
 
 
 def test_examples_follow_berts_recipe(shards, encoder):
-    tokenizer = load_tokenizer(ModelRecord.load(encoder))
+    tokenizer = ModelRecord.load(encoder).tokenizer()
     batches = example_batches(shards, tokenizer, 50, 64, seed=0)
     examples = [example for batch in islice(batches, 10) for example in batch]
     masked = [

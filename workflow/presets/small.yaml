@@ -2,13 +2,13 @@
 shards: 4
 cord19_release: 2020-03-13
 pubmed_files: 3
+precision: low
 embeddings:
   model: google-bert/bert-base-cased
-  sizes: [2, 5, 10]
+  sizes: [10, 50, 100]
   pilot_sizes: [2, 5]  # So few steps test no claim, so this pass is kept short.
   biowordvec: if-present
   pretraining: {steps: 24, warmup_steps: 2}
 abbreviations:
-  context: sentence
   corpora: [pubmed, cord19]
   corpora_hold_gold: false

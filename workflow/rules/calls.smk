@@ -1,4 +1,5 @@
-from litmine.files.fingerprint import code_fingerprint
+from litmine.abbreviations.finder import SHIPPED_MODEL
+from litmine.files.checksums import checksum_of
 from litmine.files.sizes import megabytes
 
 CALL = "../scripts/call.py"
@@ -6,9 +7,13 @@ ENVIRONMENT = "../../envs/litmine.yaml"
 MODEL_THREADS = 8
 
 
-def call(function):
-    """Name a package function with a digest of its code, so that editing it reruns the rule."""
-    return f"litmine.{function} {code_fingerprint('litmine.' + function.split(':')[0])}"
+def call(function, version=1, reads=()):
+    """Name a package function. Raise `version` whenever a change can alter what the rule writes.
+
+    `reads` are files of the package that it opens. Their checksums count, not their dates, which
+    every install changes.
+    """
+    return " ".join([f"litmine.{function}", f"v{version}", *map(checksum_of, reads)])
 
 
 def needs(mb=(600, 0), minutes=(5, 0)):

@@ -65,7 +65,7 @@ rule fetch_model:
     conda:
         ENVIRONMENT
     params:
-        call=call("inference.hub:fetch_model"),
+        call=call("encoders.models:fetch_model"),
         setting=lambda wildcards: model_setting(wildcards.role)[0],
         name=lambda wildcards: model_setting(wildcards.role)[1],
     script:

@@ -40,7 +40,7 @@ rule fetch_encoder:
     conda:
         ENVIRONMENT
     params:
-        call=call("inference.hub:fetch_model"),
+        call=call("encoders.models:fetch_model"),
         arguments={"name": mining.model, "setting": "--model"},
     script:
         CALL

@@ -35,7 +35,7 @@ rule survey_terms:
     resources:
         **needs(mb=(2000, 2), minutes=(5, 0.1)),
     params:
-        call=call("mining.survey:survey_shard"),
+        call=call("mining.survey:survey_shard", reads=[SHIPPED_MODEL]),
     script:
         CALL
 

@@ -51,7 +51,7 @@ def main(job: Any) -> None:
     start_logging(job.log[0])
     log = logging.getLogger("litmine")
     try:
-        with receipt(Path(job.log[0]), job.rule):
+        with receipt(Path(job.log[0]), job.rule, [*map(str, job.input)], [*map(str, job.output)]):
             run(job)
     except (LitmineError, OSError) as error:
         log.error("error: %s", error)

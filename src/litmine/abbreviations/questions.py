@@ -1,27 +1,20 @@
 """Asking BERT-SQuAD what each of Ab3P's short forms stands for."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-import torch
-import transformers
 from numpy.typing import NDArray
 
 from litmine.abbreviations.gold import load_gold
 from litmine.abbreviations.records import Answer, Question, load_records, save_records
 from litmine.corpus.sentences import sentence_spans
-from litmine.errors import LitmineError
-from litmine.inference.batching import Batcher, Encoded
-from litmine.inference.devices import claim_device
-from litmine.inference.hub import ModelRecord
-from litmine.inference.models import load_model
-from litmine.inference.precision import Precision, with_precision
-from litmine.inference.states import hidden_states
-from litmine.inference.tokenizers import load_tokenizer
+from litmine.encoders.encoder import Encoder
+from litmine.encoders.models import ModelRecord
+from litmine.encoders.pieces import Pieces
+from litmine.encoders.precision import Precision
 
 CANDIDATES = 5
 LONGEST_ANSWER_PIECES = 30
@@ -50,6 +43,7 @@ def write_answers(
     precision: Precision,
     gpu: int,
     threads: int,
+    insist_on_gpu: bool = False,
     earlier_questions: Path | None = None,
     earlier_answers: Path | None = None,
 ) -> None:
@@ -66,17 +60,15 @@ def write_answers(
         for question in asked.values()
         if question[:3] not in known
     }
-    record = ModelRecord.load(model)
-    with claim_device(gpu, threads) as device:
-        network = load_model(
-            record, transformers.AutoModelForQuestionAnswering, device, "question answering"
-        )
-        if not isinstance(getattr(network, "qa_outputs", None), torch.nn.Linear):
-            raise LitmineError(
-                f"{record.name} lacks BERT's kind of span head. Choose another model."
-            )
-        network = with_precision(network, precision)
-        best = ask(network, load_tokenizer(record), [prompt for prompt, _ in prompts.values()])
+    with Encoder.open(
+        ModelRecord.load(model),
+        precision,
+        gpu,
+        threads,
+        insist_on_gpu=insist_on_gpu,
+        for_questions=True,
+    ) as encoder:
+        best = ask(encoder, [prompt for prompt, _ in prompts.values()])
     for (place, (_, start)), spans in zip(prompts.items(), best, strict=True):
         known[place] = [ScoredSpan(s.score, start + s.start, start + s.end) for s in spans]
     found = (
@@ -116,42 +108,29 @@ def defining_sentence(text: str, question: Question) -> tuple[int, int]:
     return touched[0][0], touched[-1][1]
 
 
-@torch.inference_mode()
-def ask(network: Any, tokenizer: Any, prompts: Sequence[Prompt]) -> list[list[ScoredSpan]]:
+def ask(encoder: Encoder, prompts: Sequence[Prompt]) -> list[list[ScoredSpan]]:
     """Each prompt's best spans, best first, with distinct texts and offsets into its context."""
     distinct = list(dict.fromkeys(prompts))
     if not distinct:
         return []
-    window = min(WINDOW_PIECES, network.config.max_position_embeddings)
-    encoded = tokenizer(
+    window = min(WINDOW_PIECES, encoder.config.max_position_embeddings)
+    encoded = encoder.tokenizer(
         [f"What does {prompt.short} stand for?" for prompt in distinct],
         [prompt.context for prompt in distinct],
         truncation="only_second",
         max_length=window,
         stride=window // 4,
         return_overflowing_tokens=True,
-        return_offsets_mapping=True,
     )
+    pieces = Pieces.of(encoded.encodings)
+    logits = np.split(encoder.span_logits(pieces), pieces.starts[1:-1])
     spans: dict[Prompt, list[ScoredSpan]] = {prompt: [] for prompt in distinct}
-    lengths = [len(ids) for ids in encoded["input_ids"]]
-    for batch, logits in Batcher(network.device).run(lengths, partial(_logits, network, encoded)):
-        for index, (start_logits, end_logits) in zip(batch, logits, strict=True):
-            prompt = distinct[encoded["overflow_to_sample_mapping"][index]]
-            inside = [at for at, part in enumerate(encoded.sequence_ids(index)) if part == 1]
-            offsets = [encoded["offset_mapping"][index][at] for at in inside]
-            spans[prompt] += best_spans(
-                prompt.context, offsets, start_logits[inside], end_logits[inside]
-            )
+    for number, scores in zip(pieces.order.tolist(), logits, strict=True):
+        prompt, own = distinct[encoded["overflow_to_sample_mapping"][number]], encoded[number]
+        inside = np.equal(own.sequence_ids, 1)
+        offsets = np.array(own.offsets)[inside].tolist()
+        spans[prompt] += best_spans(prompt.context, offsets, *scores[inside].T)
     return [_first_distinct(p.context, sorted(spans[p], reverse=True)) for p in prompts]
-
-
-def _logits(network: Any, encoded: Encoded, batch: list[int]) -> list[NDArray[np.float32]]:
-    """Each sequence's start logits and end logits."""
-    lengths = [len(encoded["input_ids"][index]) for index in batch]
-    every_piece = torch.arange(sum(lengths), device=network.device)
-    layers = hidden_states(network, encoded, batch, every_piece, network.config.num_hidden_layers)
-    logits = network.qa_outputs(deque(layers, maxlen=1)[0]).float().cpu()
-    return [part.T.numpy() for part in logits.split(lengths)]
 
 
 def best_spans(

@@ -17,11 +17,10 @@ from numpy.typing import NDArray
 from litmine.corpus.normalise import TOKEN
 from litmine.corpus.sentences import clauses
 from litmine.corpus.shards import shard_passages
+from litmine.encoders.models import ModelRecord
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, whole_file
 from litmine.files.columns import write_rows
-from litmine.inference.hub import ModelRecord
-from litmine.inference.tokenizers import load_tokenizer
 
 Kind = Literal["long", "short"]
 Eligible = NDArray[Any]
@@ -39,7 +38,16 @@ ELIGIBLE = np.dtype(
         ("clause", "<i4"),
     ]
 )
-SAMPLE = pa.schema([("word", pa.string()), ("rank", pa.int32()), ("text", pa.string())])
+SAMPLE = pa.schema(
+    [
+        ("word", pa.string()),
+        ("rank", pa.int32()),
+        ("hash", pa.uint64()),
+        ("text", pa.string()),
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+    ]
+)
 
 
 def contexts_of(sentence: str, kind: Kind) -> list[str]:
@@ -63,7 +71,7 @@ def scan_shard(
 ) -> None:
     """Keep, for each word, the shard's `cap` eligible contexts with the smallest hashes."""
     numbers = {word: number for number, word in enumerate(read_json(words))}
-    fits = piece_check(load_tokenizer(ModelRecord.load(model)))
+    fits = piece_check(ModelRecord.load(model).tokenizer())
     kept = np.empty(0, ELIGIBLE)
     found: list[tuple[int, ...]] = []
     for row, sentence in enumerate(shard_passages(sentences)):
@@ -104,12 +112,17 @@ def write_sample(
     found, ranks = found[ranks < n], ranks[ranks < n]
     texts = dict(context_texts(found, sentences, context))
     rows = (
-        {"word": names[word], "rank": rank, "text": texts[key]}
+        sample_row(names[word], rank, key, texts[key])
         for word, key, rank in zip(
             found["word"].tolist(), found["hash"].tolist(), ranks.tolist(), strict=True
         )
     )
     write_rows(sample, rows, SAMPLE)
+
+
+def sample_row(word: str, rank: int, key: int, text: str) -> dict[str, Any]:
+    start, end = next(token.span() for token in TOKEN.finditer(text) if token[0] == word)
+    return {"word": word, "rank": rank, "hash": key, "text": text, "start": start, "end": end}
 
 
 def ranks_within_word(found: Eligible) -> NDArray[np.int64]:

@@ -32,12 +32,13 @@ PACKAGES = (
 
 
 @contextmanager
-def receipt(log: Path, step: str) -> Iterator[None]:
+def receipt(log: Path, step: str, inputs: list[str], outputs: list[str]) -> Iterator[None]:
     """If the block succeeds, leave a receipt for it beside its log."""
     commit, started = current_commit(), time.monotonic()
     yield
     cost = {"seconds": time.monotonic() - started, "peak_mb": _peak_megabytes()}
-    write_json(log.with_suffix(RECEIPT_SUFFIX), {"step": step, "commit": commit, **cost})
+    job = {"step": step, "commit": commit, "inputs": inputs, "outputs": outputs}
+    write_json(log.with_suffix(RECEIPT_SUFFIX), job | cost)
 
 
 def _peak_megabytes() -> int:

@@ -11,12 +11,10 @@ import pyarrow as pa
 from litmine.corpus.contexts import LONGEST_CONTEXT, context_hash, piece_check
 from litmine.corpus.normalise import NUMBER, is_number
 from litmine.corpus.shards import shard_passages
+from litmine.encoders.models import ModelRecord
 from litmine.files.columns import read_rows, write_rows
-from litmine.inference.hub import ModelRecord
-from litmine.inference.tokenizers import load_tokenizer
 from litmine.mining.spellings import TOKEN, Matcher, clauses_in, fold, tokens_of
 from litmine.mining.terms import Terms
-from litmine.vectors.pooling import Context, Mention
 
 SAMPLE = pa.schema(
     [
@@ -34,7 +32,7 @@ def sample_shard(shard: Path, terms: Path, model: Path, sample: Path, n: int, se
     """Keep, for each term, the `n` clauses with the smallest hashes that mention it once."""
     chosen = Terms.load(terms)
     matcher = Matcher((s, row) for row, term in enumerate(chosen) for s in term.spellings)
-    fits = piece_check(load_tokenizer(ModelRecord.load(model)))
+    fits = piece_check(ModelRecord.load(model).tokenizer())
     # Heaps of negated hashes, so that each term's largest is on top.
     heaps: list[list[tuple[int, str, int, int]]] = [[] for _ in chosen]
     bounds = [1 << 64] * len(chosen)
@@ -58,20 +56,19 @@ def sample_shard(shard: Path, terms: Path, model: Path, sample: Path, n: int, se
     write_rows(sample, rows, SAMPLE)
 
 
-def merged_contexts(samples: list[Path], terms: Terms, n: int) -> list[Context]:
-    """Distinct contexts with their mentions. A term that has none is read on its own."""
+def merged_mentions(samples: list[Path], terms: Terms, n: int) -> pa.Table:
+    """Each term's mentions in its `n` contexts. A term that has none is read on its own."""
     kept: list[dict[int, Any]] = [{} for _ in terms]
     for path in samples:
         for each in read_rows(path):
             kept[each["row"]][each["hash"]] = each
         kept = [dict(sorted(own.items())[:n]) for own in kept]
-    mentions = defaultdict(list)
-    for row, own in enumerate(kept):
-        for each in own.values():
-            mentions[each["text"]].append(Mention(row, each["start"], each["end"]))
-        if not own:
-            mentions[terms[row].name].append(Mention(row, 0, len(terms[row].name)))
-    return sorted(mentions.items())
+    mentions = [
+        {"slot": row, **{key: each[key] for key in ("text", "start", "end")}}
+        for row, (term, own) in enumerate(zip(terms, kept, strict=True))
+        for each in own.values() or [{"text": term.name, "start": 0, "end": len(term.name)}]
+    ]
+    return pa.Table.from_pylist(mentions)
 
 
 def _single_mentions(matches: list[Match]) -> Iterator[Match]:

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from litmine.encoders.models import ModelRecord
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, write_json
-from litmine.inference.hub import ModelRecord
-from litmine.inference.tokenizers import load_tokenizer
 from litmine.stats.correlation import FEWEST_PAIRS
 from litmine.vectors.benchmarks import load_benchmark
 
@@ -28,7 +27,7 @@ def write_coverage(
     usable = set(names) & read_json(vocabulary).keys()
     for path in eligible:
         usable &= {names[number] for number in np.unique(np.load(path)["word"])}
-    tokenizer = load_tokenizer(ModelRecord.load(model))
+    tokenizer = ModelRecord.load(model).tokenizer()
     # The space gives byte-level tokenizers the word as it stands inside a sentence.
     one_piece = {
         word

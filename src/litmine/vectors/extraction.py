@@ -4,31 +4,23 @@ Each distinct context is encoded once, for all the words, layers and sample size
 """
 
 import math
-import zlib
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import transformers
 
-from litmine.corpus.normalise import TOKEN
+from litmine.encoders.encoder import Encoder
+from litmine.encoders.models import ModelRecord
+from litmine.encoders.pieces import Contexts
+from litmine.encoders.precision import Precision
+from litmine.encoders.resume import Progress
 from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file
-from litmine.inference.devices import claim_device
-from litmine.inference.hub import ModelRecord
-from litmine.inference.models import load_model
-from litmine.inference.precision import Precision, with_precision
-from litmine.inference.resume import Progress
-from litmine.inference.tokenizers import load_tokenizer
-from litmine.vectors.pooling import Context, Mention, sum_mentions
 from litmine.vectors.scoring import covered_words
 
-ROWS_AT_A_TIME = 10_000
 # Contexts of even and odd rank are summed apart: their difference shows the sampling noise.
 HALVES = 2
 
@@ -45,22 +37,20 @@ def extract_shard(
     precision: Precision,
     gpu: int,
     threads: int,
+    insist_on_gpu: bool = False,
 ) -> None:
     """Sum vectors by half, band and word. Band k holds what `sizes[k]` is first to use."""
-    words, record = covered_words(coverage), ModelRecord.load(encoder)
+    words, model = covered_words(coverage), ModelRecord.load(encoder)
     contexts = sampled_contexts(sample, words, sizes, shard, shards)
-    inputs = [sample, coverage, Path(record.files())]
+    inputs = [sample, coverage, Path(model.files())]
     progress = Progress(sums, inputs, (sizes, layers, shard, shards, precision))
-    with claim_device(gpu, threads) as device:
-        network = load_model(record, transformers.AutoModel, device, "extraction")
-        if (depth := network.config.num_hidden_layers) < layers:
+    shape = (HALVES, len(sizes), len(words))
+    with Encoder.open(model, precision, gpu, threads, insist_on_gpu=insist_on_gpu) as opened:
+        if opened.layers < layers:
             raise LitmineError(
-                f"{record.name} has {depth} layers. Set `embeddings.layers` to that."
+                f"{model.name} has {opened.layers} layers. Set `embeddings.layers` to that."
             )
-        network, shape = with_precision(network, precision), (HALVES, len(sizes), len(words))
-        totals, counts = sum_mentions(
-            network, load_tokenizer(record), contexts, math.prod(shape), layers, progress
-        )
+        totals, counts = opened.sum_mentions(contexts, math.prod(shape), layers, progress)
     by_band = np.moveaxis(totals.reshape(layers + 1, *shape, -1), 0, 2)
     with whole_file(sums) as scratch:
         np.savez(scratch, sums=by_band, counts=counts.reshape(shape))
@@ -69,29 +59,13 @@ def extract_shard(
 
 def sampled_contexts(
     sample: Path, words: Sequence[str], sizes: list[int], shard: int = 0, shards: int = 1
-) -> Iterator[Context]:
-    """Each of the shard's distinct contexts, with a mention for each word that sampled it."""
-    numbers = {word: number for number, word in enumerate(words)}
-    for text, rows in groupby(_rows_by_text(sample, shard, shards), key=lambda row: row["text"]):
-        spans = {token[0]: token.span() for token in TOKEN.finditer(text)}
-        mentions = []
-        for row in rows:
-            word, rank = row["word"], row["rank"]
-            if word in numbers and rank < sizes[-1]:
-                group = rank % HALVES * len(sizes) + bisect_right(sizes, rank)
-                mentions.append(Mention(group * len(words) + numbers[word], *spans[word]))
-        if mentions:
-            yield text, mentions
-
-
-def _rows_by_text(sample: Path, shard: int, shards: int) -> Iterator[dict[str, Any]]:
-    file = pq.ParquetFile(sample)
-    own = [
-        rows.filter([zlib.crc32(t.encode()) % shards == shard for t in rows["text"].to_pylist()])
-        for rows in file.iter_batches(ROWS_AT_A_TIME, use_threads=False)
-    ]
-    table = pa.Table.from_batches(own, file.schema_arrow)
-    # Plain strings are limited to 2 GB a column.
-    table = table.set_column(2, "text", table["text"].cast(pa.large_string())).sort_by("text")
-    for rows in table.to_batches(ROWS_AT_A_TIME):
-        yield from rows.to_pylist()
+) -> Contexts:
+    """The shard's distinct contexts, with a mention for each word that sampled one."""
+    file, known, kept = pq.ParquetFile(sample), pa.array(words), []
+    for rows in file.iter_batches(use_threads=False):
+        numbers = pc.index_in(rows["word"], known).fill_null(-1).to_numpy()
+        ranks, is_own = rows["rank"].to_numpy(), rows["hash"].to_numpy() % shards == shard
+        groups = ranks % HALVES * len(sizes) + np.searchsorted(sizes, ranks, "right")
+        rows = rows.append_column("slot", pa.array(groups * len(words) + numbers))
+        kept.append(rows.filter(is_own & (numbers >= 0) & (ranks < sizes[-1])))
+    return Contexts(pa.Table.from_batches(kept))

@@ -1,11 +1,11 @@
 """Masked sentence pairs, made as BERT's own pre-training script makes them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from litmine.corpus.shards import count_row_groups, read_row_group
 from litmine.errors import LitmineError
@@ -16,9 +16,11 @@ SHORT_PAIR_SHARE = 0.1
 # Examples come from a pool of row groups that is drawn again at intervals, which bounds memory.
 POOL_ROW_GROUPS = 16
 POOL_STEPS = 200
+# The label that cross-entropy passes over.
+UNMASKED = -100
 
 
-class Example(NamedTuple):
+class _Example(NamedTuple):
     input_ids: list[int]
     token_type_ids: list[int]
     masked_positions: list[int]
@@ -26,27 +28,60 @@ class Example(NamedTuple):
     is_random_pair: bool
 
 
-def example_batches(
-    shards: Sequence[Path], tokenizer: Any, batch_size: int, pieces: int, seed: int, first: int = 0
-) -> Iterator[list[Example]]:
-    """Yield batches from step `first` on. Each depends only on the corpus, seed and step."""
-    groups = [(shard, group) for shard in shards for group in range(count_row_groups(shard))]
-    for pool_number in count(first // POOL_STEPS):
-        chosen = np.random.default_rng([seed, pool_number]).permutation(len(groups))
+class PairBatch(NamedTuple):
+    """Examples in arrays whose shapes are the same at every step."""
+
+    input_ids: NDArray[np.int64]
+    token_type_ids: NDArray[np.int64]
+    is_piece: NDArray[np.bool_]
+    masked_positions: NDArray[np.int64]
+    masked_ids: NDArray[np.int64]
+    is_random_pair: NDArray[np.int64]
+
+
+class PairBatches:
+    """Each step's batch, which depends only on the corpus, the seed and the step."""
+
+    def __init__(
+        self, shards: Sequence[Path], tokenizer: Any, batch_size: int, pieces: int, seed: int
+    ) -> None:
+        self._groups = [(s, group) for s in shards for group in range(count_row_groups(s))]
+        self._tokenizer, self._size, self._pieces, self._seed = tokenizer, batch_size, pieces, seed
+        self._pool_number, self._pool = 0, self._drawn_pool(0)
+
+    def at(self, step: int) -> PairBatch:
+        number, within = divmod(step, POOL_STEPS)
+        if number != self._pool_number:
+            self._pool_number, self._pool = number, self._drawn_pool(number)
+        random = np.random.default_rng([self._seed, number, within + 1])
+        examples = [self._pool.example(self._pieces, random) for _ in range(self._size)]
+        ids, types, positions, originals, is_random_pair = zip(*examples, strict=True)
+        return PairBatch(
+            _padded(ids, self._pieces, self._tokenizer.pad_token_id),
+            _padded(types, self._pieces, 0),
+            np.arange(self._pieces) < np.array([[len(row)] for row in ids]),
+            _padded(positions, MOST_MASKED, 0),
+            _padded(originals, MOST_MASKED, UNMASKED),
+            np.array(is_random_pair, np.int64),
+        )
+
+    def _drawn_pool(self, number: int) -> "_Pool":
+        chosen = np.random.default_rng([self._seed, number]).permutation(len(self._groups))
         documents = [
             document.passages
             for index in chosen[:POOL_ROW_GROUPS]
-            for document in read_row_group(*groups[index])
+            for document in read_row_group(*self._groups[index])
             if len(document.passages) > 1
         ]
         if len(documents) < 2:
             raise LitmineError(
                 "Pre-training needs two documents of two or more sentences. Use a larger corpus."
             )
-        pool = _Pool(documents, tokenizer)
-        for step in range(max(0, first - pool_number * POOL_STEPS), POOL_STEPS):
-            random = np.random.default_rng([seed, pool_number, step + 1])
-            yield [pool.example(pieces, random) for _ in range(batch_size)]
+        return _Pool(documents, self._tokenizer)
+
+
+def _padded(rows: Sequence[list[int]], width: int, filler: int) -> NDArray[np.int64]:
+    return np.array([row + [filler] * (width - len(row)) for row in rows], np.int64)
 
 
 class _Pool:
@@ -55,7 +90,7 @@ class _Pool:
         starts = np.array([len(sentences) - 1 for sentences in documents])
         self._chances = starts / starts.sum()
 
-    def example(self, pieces: int, random: np.random.Generator) -> Example:
+    def example(self, pieces: int, random: np.random.Generator) -> _Example:
         room = pieces - 3
         target = int(random.integers(2, room + 1)) if random.random() < SHORT_PAIR_SHARE else room
         document = int(random.choice(len(self._documents), p=self._chances))
@@ -88,7 +123,7 @@ class _Pool:
 
     def _masked(
         self, first: list[int], second: list[int], is_random_pair: bool, random: np.random.Generator
-    ) -> Example:
+    ) -> _Example:
         tokenizer = self._tokenizer
         ids = [tokenizer.cls_token_id, *first, tokenizer.sep_token_id]
         ids += [*second, tokenizer.sep_token_id]
@@ -103,4 +138,4 @@ class _Pool:
                 ids[at] = tokenizer.mask_token_id
             elif draw < 0.9:
                 ids[at] = int(random.integers(tokenizer.vocab_size))
-        return Example(ids, segments, positions, originals, is_random_pair)
+        return _Example(ids, segments, positions, originals, is_random_pair)

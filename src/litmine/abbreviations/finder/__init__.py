@@ -4,3 +4,7 @@ Text is folded to ASCII, and its brackets and cue words give sites where a defin
 Compiled code aligns each site's short form with the words beside it, and boosted trees choose one
 candidate, or none.
 """
+
+from pathlib import Path
+
+SHIPPED_MODEL = Path(__file__).with_name("model.npz")

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from litmine.abbreviations.finder.compiling import compiled
 from litmine.abbreviations.finder.lexicon import SCALE, Bytes, Lexicon, letter_slot
 from litmine.abbreviations.finder.tokens import Tokens, is_alphanumeric, is_digit, is_lower
+from litmine.compiling import compiled
 
 # Keeping only the matches nearest the end bounds the work on text such as DNA.
 MOST_MATCHES = 160

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from litmine.abbreviations.finder import features
 from litmine.abbreviations.finder.alignment import NO_MATCH, align, best_from, short_form_letters
-from litmine.abbreviations.finder.compiling import compiled
 from litmine.abbreviations.finder.features import FEATURES, character_kind
 from litmine.abbreviations.finder.lexicon import Bytes, Lexicon
 from litmine.abbreviations.finder.sites import Layout
@@ -19,6 +18,7 @@ from litmine.abbreviations.finder.tokens import (
     reach_back,
     tokenise,
 )
+from litmine.compiling import compiled
 
 SHORTLIST = 6
 MOST_ENDS = 3

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from litmine.abbreviations.finder.alignment import NO_MATCH, Matches
-from litmine.abbreviations.finder.compiling import compiled
 from litmine.abbreviations.finder.lexicon import Bytes, Lexicon, word_key, word_slot
 from litmine.abbreviations.finder.tokens import (
     SPACE,
@@ -16,6 +15,7 @@ from litmine.abbreviations.finder.tokens import (
     is_lower,
     is_upper,
 )
+from litmine.compiling import compiled
 
 # Other mentions are looked for only this far away, which keeps the time linear.
 NEARBY = 1500

@@ -3,8 +3,8 @@
 from functools import cache
 
 from litmine.abbreviations.definition import Abbreviation
-from litmine.abbreviations.finder import kernel
-from litmine.abbreviations.finder.model import SHIPPED_MODEL, Model
+from litmine.abbreviations.finder import SHIPPED_MODEL, kernel
+from litmine.abbreviations.finder.model import Model
 from litmine.abbreviations.finder.proposals import group_probabilities, propose
 
 

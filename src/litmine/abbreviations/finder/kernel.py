@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litmine.abbreviations.finder.candidates import Rows, shortlist
-from litmine.abbreviations.finder.compiling import compiled_and_cached
 from litmine.abbreviations.finder.features import NAMES
 from litmine.abbreviations.finder.lexicon import Bytes, Lexicon
 from litmine.abbreviations.finder.scanning import scan
 from litmine.abbreviations.finder.sites import Site
 from litmine.abbreviations.finder.trees import Forest, forest_scores
+from litmine.compiling import compiled_and_cached
 
 FEATURE_COUNT = len(NAMES)
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from litmine.abbreviations.finder import kernel
 from litmine.abbreviations.finder.alignment import NO_MATCH, align, best_from, short_form_letters
-from litmine.abbreviations.finder.compiling import compiled
 from litmine.abbreviations.finder.lexicon import (
     LETTER_BITS,
     SCALE,
@@ -23,6 +22,7 @@ from litmine.abbreviations.finder.lexicon import (
     word_slot,
 )
 from litmine.abbreviations.finder.tokens import Tokens, tokenise
+from litmine.compiling import compiled
 from litmine.files.atomic import read_json, whole_file
 
 FUNCTION_WORDS = """

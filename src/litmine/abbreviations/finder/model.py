@@ -11,8 +11,6 @@ from litmine.abbreviations.finder.trees import Forest
 from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file
 
-SHIPPED_MODEL = Path(__file__).with_name("model.npz")
-
 
 class Model(NamedTuple):
     lexicon: Lexicon

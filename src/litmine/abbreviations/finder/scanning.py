@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from litmine.abbreviations.finder.compiling import compiled
 from litmine.abbreviations.finder.lexicon import Bytes
 from litmine.abbreviations.finder.sites import LONGEST_REGION
 from litmine.abbreviations.finder.tokens import SPACE, bracket_step, is_lower, is_upper
+from litmine.compiling import compiled
 
 BRACKETS, CUE_WORD, ENTRY_MARK = range(3)
 # Every cue phrase holds one of these, after a space.

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from litmine.abbreviations.finder.compiling import compiled
 from litmine.abbreviations.finder.lexicon import SCALE, Bytes, word_key, word_slot
+from litmine.compiling import compiled
 
 SPACE, PERIOD, PARAGRAPH = ord(" "), ord("."), ord("\n")
 MOST_TOKENS = 48

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from litmine.abbreviations.finder.compiling import compiled
+from litmine.compiling import compiled
 
 DEPTH = 5
 INNER_NODES = 2**DEPTH - 1

@@ -14,6 +14,8 @@ from litmine.files.atomic import whole_file
 log = logging.getLogger(__name__)
 
 SAVE_SECONDS = 120
+# Raise it when saved progress would mean something else to the code that takes it up.
+FORMAT = 2
 
 
 class Progress:
@@ -23,7 +25,7 @@ class Progress:
         self._path = output.with_name(f".progress-{output.name}.pt")
         files = [file for path in inputs for file in sorted(path.glob("*")) or [path]]
         stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        self._key = hashlib.sha256(repr((stamps, settings)).encode()).hexdigest()
+        self._key = hashlib.sha256(repr((FORMAT, stamps, settings)).encode()).hexdigest()
         self._saved = time.monotonic()
 
     def restore(self) -> dict[str, Any] | None:

@@ -5,9 +5,9 @@ import torch
 import transformers
 
 from litmine.errors import LitmineError
-from litmine.inference.batching import Batcher
-from litmine.inference.precision import Int8Linear, with_precision
-from litmine.inference.states import hidden_states
+from litmine.encoders.batching import Batcher
+from litmine.encoders.precision import Int8Linear, with_precision
+from litmine.encoders.states import hidden_states
 
 ENCODED = {"input_ids": [[5, 6, 7, 8, 9], [9, 8, 7], [7, 5, 6], [4]]}
 EVERY_PIECE = torch.arange(12)

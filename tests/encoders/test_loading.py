@@ -4,10 +4,8 @@ import transformers
 
 import tiny
 from litmine.errors import LitmineError
-from litmine.inference.devices import claim_card, claim_device
-from litmine.inference.hub import fetch_model, resolve_model
-from litmine.inference.models import load_model
-from litmine.inference.tokenizers import load_tokenizer
+from litmine.encoders.devices import claim_card, claim_device
+from litmine.encoders.models import fetch_model, resolve_model
 
 
 def test_an_unavailable_model_is_named_with_its_setting(tmp_path):
