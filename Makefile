@@ -40,13 +40,13 @@ model: $(INSTALLED)
 	$(BIN)/snakemake results/small/abbreviations/finder/model.npz $(SMALL)
 	cp results/small/abbreviations/finder/model.npz src/litmine/abbreviations/finder/
 
-# Run the small preset, keep its measurements under docs/, and write the page from them.
+# Measure the small preset's PARTS, or all of them, keep them under docs/, and write the page again.
 record: $(INSTALLED)
-	$(BIN)/snakemake all recipe discovery $(SMALL)
-	$(BIN)/snakemake record $(SMALL)
-	rm -rf docs/results/record
-	mkdir -p docs/results
-	cp -R results/small/record docs/results/record
+	$(if $(PARTS),,$(BIN)/snakemake recipe discovery $(SMALL))
+	$(BIN)/snakemake $(or $(addprefix results/small/record/,$(PARTS)),record) $(SMALL)
+	for part in $(or $(PARTS),$$(ls results/small/record)); do \
+		rm -rf docs/results/record/$$part && cp -R results/small/record/$$part docs/results/record/; \
+	done
 	$(MAKE) page
 
 page: $(INSTALLED)

@@ -12,7 +12,7 @@ dependencies:
       - numba==0.68.1
       - numpy==2.4.6
       - pandas==3.1.2
-      - pyab3p==0.1.1
+      - "pyab3p==0.1.1; sys_platform == 'linux' and platform_machine == 'x86_64'"
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pydivsufsort==0.0.23

@@ -43,6 +43,11 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append((self.path, self.headers.get("Range")))
         fault = self.server.faults.pop(0) if self.server.faults else None
         content = self.server.files.get(self.path)
+        if fault in (200, 202):
+            self.send_response(fault)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return
         if isinstance(fault, int) or content is None:
             self.send_error(fault or 404)
             return

@@ -2,7 +2,9 @@
 
 import io
 import json
+import os
 import random
+import shutil
 import string
 import tarfile
 import zipfile
@@ -41,6 +43,51 @@ def save_bert(folder, architecture, lowercase=False):
     tokenizer = transformers.BertTokenizer(vocab=vocabulary(), do_lower_case=lowercase)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+def save_bioberts(folder):
+    """Look-alikes of both BioBERT checkpoints, file for file, under their names on the hub."""
+    import torch
+    from safetensors.torch import load_file
+
+    full = save_bert(folder / "dmis-lab/biobert-base-cased-v1.1", "BertForPreTraining")
+    weights, config = (
+        load_file(full / "model.safetensors"),
+        json.loads((full / "config.json").read_text()),
+    )
+    bare = {key[5:]: value for key, value in weights.items() if key.startswith("bert.")}
+    sizes = {
+        key: value for key, value in config.items() if key.endswith(("_size", "_heads", "_layers"))
+    }
+    shutil.rmtree(full)
+    for name, tensors, stated in (
+        ("biobert-base-cased-v1.1", weights, sizes),
+        ("biobert-v1.1", bare, sizes | {"model_type": "bert", "architectures": ["BertModel"]}),
+    ):
+        (own := folder / "dmis-lab" / name).mkdir()
+        torch.save(tensors, own / "pytorch_model.bin")
+        (own / "config.json").write_text(json.dumps(stated))
+        (own / "vocab.txt").write_text("\n".join(vocabulary()) + "\n")
+    (own / "tokenizer_config.json").write_text('{"do_lower_case": false}')
+    return folder / "dmis-lab"
+
+
+def save_other_encoder(folder, kind):
+    """An encoder that cannot be pre-trained as BERT is, with BERT's tokenizer."""
+    import transformers
+
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(kind, vocab_size=len(vocabulary()), **sizes)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    transformers.BertTokenizer(vocab=vocabulary(), do_lower_case=False).save_pretrained(folder)
+    return folder
+
+
+def program(folder, name, prints):
+    """A stand-in for a program, and the PATH on which it is found."""
+    (folder / name).write_text(f"#!/bin/sh\ncat << END\n{prints}\nEND\n")
+    (folder / name).chmod(0o755)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
 
 
 def sentence(chooser):

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,7 @@ import transformers
 from litmine.abbreviations import questions
 from litmine.abbreviations.questions import Prompt, ask, best_spans, defining_sentence
 from litmine.abbreviations.records import Question
+from litmine.encoders.encoder import Encoder
 
 
 @pytest.fixture(scope="module")
@@ -14,20 +17,25 @@ def model(answerer_folder):
     return network, transformers.AutoTokenizer.from_pretrained(answerer_folder)
 
 
+@pytest.fixture
+def answerer(model):
+    return Encoder(copy.deepcopy(model[0]), model[1])
+
+
 def test_spans_include_their_last_piece_and_differ_in_text():
     starts, ends = np.array([[5, 0, 4], [4, 3, 4.5]], np.float32)
     spans = best_spans("ab cd ab", [(0, 2), (3, 5), (6, 8)], starts, ends)
     assert spans == [(9.5, 0, 8), (9, 0, 2), (8, 0, 5), (4.5, 3, 8), (3, 3, 5)]
 
 
-def test_batched_answers_equal_an_exhaustive_search(model):
+def test_batched_answers_equal_an_exhaustive_search(model, answerer):
     network, tokenizer = model
     prompts = [
         Prompt("VG", "the β virus gene (VG)"),
         Prompt("B", "blood (B)"),
         Prompt("B", "of a B"),
     ]
-    for prompt, spans in zip(prompts, ask(network, tokenizer, prompts), strict=True):
+    for prompt, spans in zip(prompts, ask(answerer, prompts), strict=True):
         encoded = tokenizer(
             f"What does {prompt.short} stand for?", prompt.context, return_tensors="pt"
         )
@@ -45,19 +53,17 @@ def test_batched_answers_equal_an_exhaustive_search(model):
         assert [span[1:] for span in spans] == sorted(scores, key=scores.get, reverse=True)[:5]
 
 
-def test_windows_reach_the_end_of_a_long_passage(model, monkeypatch):
+def test_windows_reach_the_end_of_a_long_passage(answerer, monkeypatch):
     monkeypatch.setattr(questions, "WINDOW_PIECES", 64)
-    network, tokenizer = model
-    virus = tokenizer.convert_tokens_to_ids("virus")
+    virus = answerer.tokenizer.convert_tokens_to_ids("virus")
 
-    def point_at_virus(network, encoded, batch):
-        rows = [np.array(encoded["input_ids"][index]) for index in batch]
-        assert max(map(len, rows)) <= 64
-        return [np.array([row == virus] * 2, np.float32) for row in rows]
+    def point_at_virus(pieces):
+        assert pieces.lengths.max() <= 64
+        return np.array([pieces.ids == virus] * 2, np.float32).T
 
-    monkeypatch.setattr(questions, "_logits", point_at_virus)
+    monkeypatch.setattr(answerer, "span_logits", point_at_virus)
     context = "the cell " * 200 + "virus"
-    [spans] = ask(network, tokenizer, [Prompt("V", context)])
+    [spans] = ask(answerer, [Prompt("V", context)])
     assert (spans[0].start, spans[0].end) == (len(context) - 5, len(context))
 
 

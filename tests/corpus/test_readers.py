@@ -1,5 +1,6 @@
 import gzip
 import lzma
+from pathlib import Path
 
 import pytest
 
@@ -117,3 +118,15 @@ def test_real_cord19_layouts(shared, folder, count):
     documents = list(read_documents([shared / "formats" / folder]))
     assert len(documents) == count
     assert sum(len(document.text) > 10_000 for document in documents) == 2
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").is_dir(), reason="it lists open files as Linux does")
+def test_cord19_is_gathered_in_the_folder_given_and_leaves_nothing(tmp_path):
+    parses = {f"{at}.json": tiny.parse(str(at), [f"{at} cells. " * 30_000]) for at in range(20)}
+    (tmp_path / "release.tar").write_bytes(tiny.tar(parses, "w"))
+    (scratch := tmp_path / "user's outputs").mkdir()
+    documents = iter(read_documents([tmp_path / "release.tar"], scratch=scratch))
+    next(documents)
+    assert scratch in [link.resolve().parent for link in Path("/proc/self/fd").iterdir()]
+    assert len(list(documents)) == 19
+    assert not list(scratch.iterdir())

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import random
 
 import pytest
@@ -47,6 +48,23 @@ def test_a_checksum_can_lie_beside_the_file(server, tmp_path):
     server.files["/file.md5"] = b"MD5(file)= " + hashlib.md5(b"other").hexdigest().encode()
     with pytest.raises(LitmineError, match="wrong checksum"):
         download(f"{server.url}/file", tmp_path / "file", md5_url=f"{server.url}/file.md5")
+
+
+def test_figshares_computed_checksum_is_the_one_that_counts(server, tmp_path):
+    stated = {"supplied_md5": "0" * 32, "computed_md5": hashlib.md5(CONTENT).hexdigest()}
+    server.files["/api"] = json.dumps(stated).encode()
+    download(f"{server.url}/file", tmp_path / "file", md5_url=f"{server.url}/api")
+    assert (tmp_path / "file").read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize(("status", "message"), [(202, "answered 202"), (200, "was empty")])
+def test_a_reply_without_the_content_is_retried_and_never_saved(server, tmp_path, status, message):
+    server.faults = [status] * (module.ATTEMPTS + 1)
+    with pytest.raises(LitmineError, match=message):
+        download(f"{server.url}/file", tmp_path / "file")
+    assert not (tmp_path / "file").exists()
+    download(f"{server.url}/file", tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == CONTENT
 
 
 def test_a_missing_file_is_not_retried(server, tmp_path):

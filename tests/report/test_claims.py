@@ -62,8 +62,9 @@ def findings(tmp_path_factory):
     return {"embeddings": read_json(folder / "findings"), "abbreviations": undetermined}
 
 
-def verdicts(findings, **embeddings):
-    claims = judge_claims(RULES, findings, Settings(embeddings=embeddings))
+def verdicts(findings, papers=1_000_000, **embeddings):
+    documents = {"embeddings": {"cord19": papers}}
+    claims = judge_claims(RULES, findings, Settings(embeddings=embeddings), documents)
     return [claim.verdict for claim in claims]
 
 
@@ -89,11 +90,27 @@ def test_a_stand_in_model_contradicts_nothing(findings):
     ]
 
 
+def test_a_substitute_corpus_qualifies_a_verdict_as_a_stand_in_model_does(findings):
+    assert verdicts(findings, papers=12_000)[:2] == [
+        "holds with a stand-in corpus",
+        "inconclusive: fails with a stand-in corpus",
+    ]
+    assert verdicts(findings, 12_000, model="other")[0] == "holds with a stand-in model and corpus"
+
+
+def test_only_the_abbreviation_claims_that_use_freq_depend_on_its_corpus():
+    findings = {"abbreviations": {key: {"interval": [-1, -2, -0.5]} for key in ABBREVIATION_KEYS}}
+    judged = judge_claims(RULES, findings, Settings(), {"abbreviations": {"pubmed": 60_000}})
+    by_claim = {claim.claim: claim.verdict for claim in judged}
+    assert by_claim["Ab3P beats BERT"] == "contradicted"
+    assert by_claim["More features give more confidence"].endswith("fails with a stand-in corpus")
+
+
 def test_too_few_steps_or_contexts_or_other_benchmarks_test_nothing(findings):
     assert verdicts(findings, pretraining={"steps": 24})[7] == "not testable in this preset"
     assert set(verdicts(findings, benchmarks=["Mine"])) == {"not testable in this preset"}
     few = {key: finding | {"n": 10} for key, finding in findings["embeddings"].items()}
-    assert verdicts(findings | {"embeddings": few})[:2] == ["holds", "not testable in this preset"]
+    assert verdicts(findings | {"embeddings": few})[:2] == ["not testable in this preset"] * 2
 
 
 @pytest.mark.parametrize(

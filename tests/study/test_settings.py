@@ -1,7 +1,9 @@
 import re
+from datetime import date
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 import tiny
 from litmine.errors import LitmineError
@@ -52,6 +54,29 @@ def test_a_read_only_data_dir_is_not_downloaded_into(tmp_path):
     assert found.biowordvec_absence() is None
 
 
+def test_an_old_pubmed_listing_serves_only_if_its_files_are_here(tmp_path):
+    folder, settings = tmp_path / "pubmed-baseline", {"data_dir": tmp_path, "pubmed_files": 1}
+    folder.mkdir()
+    (folder / "files.txt").write_text("pubmed25n0001.xml.gz\npubmed25n0002.xml.gz\n")
+    assert catalogue(**settings).locate("pubmed").paths == [folder / f"files-{date.today()}.txt"]
+    (folder / "pubmed25n0002.xml.gz").touch()
+    assert catalogue(**settings).locate("pubmed").paths == [folder / "pubmed25n0002.xml.gz"]
+    assert catalogue(data_dir=tmp_path).awaits_pubmed_listing("pubmed")
+
+
+def test_biowordvec_is_checked_against_figshare_unless_a_mirror_is_named(tmp_path):
+    target = tmp_path / "biowordvec/bio_embedding_intrinsic"
+    assert "figshare" in catalogue(data_dir=tmp_path).download_arguments(target)["md5_url"]
+    mirrored = catalogue(data_dir=tmp_path, sources={"BioWordVec": {"url": "mirror"}})
+    assert mirrored.download_arguments(target)["md5_url"] is None
+
+
+@pytest.mark.parametrize("preset", ["workstation", "paper"])
+def test_pretraining_starts_from_the_model_that_it_is_compared_with(preset):
+    assert load(preset=preset).embeddings.pretraining_start == "dmis-lab/biobert-base-cased-v1.1"
+    assert load(preset=preset, embeddings={"model": "mine"}).embeddings.pretraining_start == "mine"
+
+
 def test_the_schema_matches_the_settings():
     schema = read_json(tiny.ROOT / "workflow/schemas/config.schema.json")
     assert schema == Settings.model_json_schema(), "run `make schema`"
@@ -67,4 +92,6 @@ def test_the_manual_lists_every_setting():
 def test_the_conda_environment_has_the_pinned_versions():
     pins = set((tiny.ROOT / "envs/constraints.txt").read_text().lower().split())
     environment = yaml.safe_load((tiny.ROOT / "envs/litmine.yaml").read_text())
-    assert set(environment["dependencies"][-1]["pip"]) <= pins
+    wanted = {each.name: each for each in map(Requirement, environment["dependencies"][-1]["pip"])}
+    assert {f"{name}{each.specifier}" for name, each in wanted.items()} <= pins
+    assert not wanted["pyab3p"].marker.evaluate({"sys_platform": "darwin"})

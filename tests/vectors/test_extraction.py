@@ -4,16 +4,14 @@ import torch
 import transformers
 
 import tiny
-from litmine.corpus.contexts import SAMPLE
+from litmine.corpus.contexts import SAMPLE, context_hash, sample_row
 from litmine.corpus.normalise import TOKEN, normalise
 from litmine.corpus.sentences import sentences
+from litmine.encoders import batching
 from litmine.files.atomic import read_json, write_json
 from litmine.files.columns import write_rows
-from litmine.encoders import batching, resume
-from litmine.vectors import pooling
 from litmine.vectors.extraction import extract_shard
 from litmine.vectors.means import write_means
-from litmine.vectors.pooling import Mention, pieces_of, sum_mentions
 
 TEXTS = [normalise(s) for paragraph in tiny.paragraphs(8) for s in sentences(paragraph)]
 CONTEXTS = {w: [t for t in TEXTS if TOKEN.findall(t).count(w) == 1][:6] for w in tiny.WORDS}
@@ -39,10 +37,10 @@ def plain_vector(network, tokenizer, text, word):
 @pytest.mark.parametrize("shards", [1, 3])
 def test_extraction_equals_one_sentence_at_a_time(tmp_path, encoder, plain, shards, monkeypatch):
     monkeypatch.setattr(batching, "CPU_BATCH_PIECES", 150)
-    monkeypatch.setattr(pooling, "CHUNK_CONTEXTS", 12)
+    monkeypatch.setattr("litmine.encoders.encoder.CHUNK_CONTEXTS", 12)
     sample, coverage, sizes = tmp_path / "sample", tmp_path / "coverage", [1, 3, 5]
     rows = [
-        {"word": word, "rank": rank, "text": text}
+        sample_row(word, rank, context_hash(text, 0), text)
         for word, texts in CONTEXTS.items()
         for rank, text in enumerate(texts)
     ]
@@ -50,7 +48,7 @@ def test_extraction_equals_one_sentence_at_a_time(tmp_path, encoder, plain, shar
     write_json(coverage, {"b": {"pairs": [{"first": w, "second": w} for w in tiny.WORDS]}})
     sums = [tmp_path / f"{shard}.npz" for shard in range(shards)]
     for shard, path in enumerate(sums):
-        extract_shard(sample, coverage, encoder, path, sizes, 2, shard, shards, "auto", 0, 1)
+        extract_shard(sample, coverage, encoder, path, sizes, 2, shard, shards, "float32", 0, 1)
     write_means(sums, coverage, tmp_path / "means.npy", tmp_path / "layout", sizes)
 
     means, words = np.load(tmp_path / "means.npy"), read_json(tmp_path / "layout")["words"]
@@ -59,41 +57,3 @@ def test_extraction_equals_one_sentence_at_a_time(tmp_path, encoder, plain, shar
         vectors = [plain_vector(*plain, text, word) for text in CONTEXTS[word]]
         for band, n in enumerate(sizes):
             np.testing.assert_allclose(means[band, :, number], np.mean(vectors[:n], 0), atol=1e-5)
-
-
-def test_a_word_without_pieces_is_not_counted(plain):
-    contexts = [("\u200b cell", [Mention(0, 0, 1), Mention(1, 2, 6)])]
-    totals, counts = sum_mentions(*plain, contexts, slots=2, depth=2)
-    assert counts.tolist() == [0, 1]
-    assert not totals[:, 0].any()
-
-
-def test_pieces_that_hold_the_space_or_share_a_span_belong_to_the_word():
-    offsets = [(0, 0), (0, 3), (3, 5), (4, 5), (5, 8), (8, 12), (0, 0)]
-    assert pieces_of(Mention(0, 4, 8), offsets) == [2, 3, 4]
-
-
-def test_a_killed_pass_resumes_to_the_same_sums(plain, tmp_path, monkeypatch):
-    monkeypatch.setattr(batching, "CPU_BATCH_PIECES", 100)
-    monkeypatch.setattr(pooling, "CHUNK_CONTEXTS", 12)
-    monkeypatch.setattr(resume, "SAVE_SECONDS", 0)
-    contexts = [(text, [Mention(at % 3, 0, 3)]) for at, text in enumerate(TEXTS)]
-    whole, pool, encoded = sum_mentions(*plain, contexts, 3, 2), pooling._pool, []
-
-    def dying(*arguments):
-        if len(encoded) >= limit:
-            raise KeyboardInterrupt
-        encoded.extend(arguments[-1])
-        return pool(*arguments)
-
-    monkeypatch.setattr(pooling, "_pool", dying)
-    limit = 15
-    with pytest.raises(KeyboardInterrupt):
-        sum_mentions(*plain, contexts, 3, 2, resume.Progress(tmp_path / "sums", [], "same"))
-    assert resume.Progress(tmp_path / "sums", [], "other settings").restore() is None
-    limit = 1000
-    encoded.clear()
-    resumed = sum_mentions(*plain, contexts, 3, 2, resume.Progress(tmp_path / "sums", [], "same"))
-    assert 0 < len(encoded) <= len(contexts) - pooling.CHUNK_CONTEXTS
-    np.testing.assert_allclose(resumed[0], whole[0], atol=1e-5)
-    assert resumed[1].tolist() == whole[1].tolist()

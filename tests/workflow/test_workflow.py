@@ -1,10 +1,12 @@
-"""The whole DAG on tiny models, with every input downloaded from a server on loopback."""
+"""The whole `workstation` preset on tiny models, with every input downloaded from loopback."""
 
+import contextlib
 import csv
 import gzip
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from itertools import permutations
@@ -15,13 +17,14 @@ import pytest
 import yaml
 
 import tiny
+from litmine.errors import LitmineError
 from litmine.files.atomic import read_json
 from litmine.report.page import write_page
 from litmine.study.demo_data import write_gold_set
 from litmine.vectors.files import save_vectors
 
 pytest.importorskip("pyab3p")
-RESULTS = "results/small"
+RESULTS = "results/workstation"
 
 
 def snakemake(folder, *arguments, succeeds=True):
@@ -42,6 +45,7 @@ def publish(server, folder):
     """Put tiny stand-ins for every download on the server, and return the `sources` setting."""
     texts = tiny.paragraphs(40)
     parses = {f"{at}.json": tiny.parse(str(at), [text]) for at, text in enumerate(texts)}
+    parses["damaged.json"] = parses["0.json"][:-20]
     files = {
         "cord19-2020-03-13": tiny.tar({"release/subset.tar.gz": tiny.tar(parses)}),
         "Bio-SimVerb": tiny.benchmark(1).encode(),
@@ -86,35 +90,34 @@ def own_files(folder):
 
 
 @pytest.fixture(scope="module")
-def config(server, encoder_folder, answerer_folder, tmp_path_factory):
+def config(server, answerer_folder, tmp_path_factory):
     return {
-        "preset": "small",
+        "preset": "workstation",
         "data_dir": "my data",
         "shards": 2,
         "deterministic": True,
         "pubmed_files": 2,
         "sources": publish(server, tmp_path_factory.mktemp("published")),
         "embeddings": {
-            "model": str(encoder_folder),
             "layers": 2,
             "sizes": [1, 3],
             "pilot_sizes": [2],
-            "biowordvec": "download",
             "glove": {"epochs": 2},
-            "pretraining": {"steps": 3, "batch_size": 2},
+            "pretraining": {"steps": 3, "warmup_steps": 1, "batch_size": 2},
         },
         "abbreviations": {
             "model": str(answerer_folder),
             "gold_sets": ["Ab3P", "SH"],
         },
         "datasets": own_files(tmp_path_factory.mktemp("own")),
-        "recipe": {"checks": "MyPairs"},
+        "recipe": {"checks": "MyPairs", "contexts": 3},
         "discovery": {"query": "virus", "exclude": "Cell gene", "contexts": 2},
     }
 
 
 @pytest.fixture
 def fresh(config, tmp_path):
+    tiny.save_bioberts(tmp_path)
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
     return tmp_path
 
@@ -122,10 +125,10 @@ def fresh(config, tmp_path):
 @pytest.fixture(scope="module")
 def finished(config, tmp_path_factory):
     folder = tmp_path_factory.mktemp("a run")
+    tiny.save_bioberts(folder)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    assert "running on the CPU" in snakemake(
-        folder, "all", "recipe", "discovery", "--resources", "gpu=0"
-    )
+    targets = ("all", "recipe", "discovery")
+    assert "running on the CPU" in snakemake(folder, "--resources", "gpu=0", *targets)
     return folder
 
 
@@ -138,7 +141,7 @@ def test_every_table_and_figure_is_made(finished):
     for study, tables, figures in (("embeddings", 3, 5), ("abbreviations", 5, 2)):
         folder = finished / RESULTS / study
         for number in range(1, tables + 1):
-            assert "Preset: small" in (folder / f"table{number}.md").read_text()
+            assert "Preset: workstation" in (folder / f"table{number}.md").read_text()
             assert r"\begin{tabular}" in (folder / f"table{number}.tex").read_text()
             assert any(row["value"] for row in cells(finished, f"{study}/table{number}").values())
         for number in range(1, figures + 1):
@@ -154,6 +157,14 @@ def test_a_table_holds_the_best_layers_score_beside_the_papers(finished):
     assert table["BWV 200", "Bio-SimLex"]["value"]
     assert table["w2v 300", "Bio-SimLex"]["published"] == "0.7341"
     assert not table["Short 500", "Bio-SimLex"]["value"]
+
+
+def test_captions_name_both_checkpoints_and_count_damaged_records(finished):
+    table = (finished / RESULTS / "embeddings/table3.md").read_text()
+    assert "Model: dmis-lab/biobert-v1.1." in table
+    assert "from dmis-lab/biobert-base-cased-v1.1" in table
+    assert "damaged records skipped: 1" in table
+    assert cells(finished, "embeddings/table3")["Pre-Trained 2", "Bio-SimLex"]["value"]
 
 
 def test_the_finder_is_compared_with_intervals(finished):
@@ -221,7 +232,7 @@ def test_a_deleted_figure_reruns_only_its_rule(finished):
     [
         ("embeddings={glove: {epochs: 3}}", "train_glove", {"extract", "train_word2vec", "rerank"}),
         ("embeddings={sizes: [1, 4]}", "extract", {"scan_contexts", "pretrain", "train_glove"}),
-        ("abbreviations={context: passage}", "ask_bert", {"run_ab3p", "build_suffix_arrays"}),
+        ("abbreviations={context: sentence}", "ask_bert", {"run_ab3p", "build_suffix_arrays"}),
         ("shards=1", "ingest_corpus", {"ask_bert", "check_dataset"}),
     ],
 )
@@ -231,32 +242,118 @@ def test_a_setting_reruns_only_what_depends_on_it(finished, setting, first, unto
     assert not rules & untouched
 
 
+def test_replacing_a_file_of_a_model_reruns_what_reads_it(finished):
+    weights = finished / "dmis-lab/biobert-v1.1/pytorch_model.bin"
+    before = weights.stat()
+    weights.touch()
+    rules = planned(finished)
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "extract" in rules
+    assert "ask_bert" not in rules
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rule"),
+    [
+        ("src/litmine/vectors/pretraining.py", b"Choose one that is", b"Pick one", None),
+        ("workflow/rules/encoding.smk", b':pretrain")', b':pretrain", version=99)', "pretrain"),
+        ("src/litmine/abbreviations/finder/model.npz", b"PK", b"pk", "survey_terms"),
+    ],
+    ids=["a reworded error", "a raised version", "another finder"],
+)
+def test_rules_rerun_by_their_version_and_their_files(
+    finished, tmp_path, monkeypatch, file, old, new, rule
+):
+    for name in ("src", "workflow", "profiles", "envs"):
+        shutil.copytree(tiny.ROOT / name, tmp_path / name)
+    for name in ("Snakefile", "resources"):
+        (tmp_path / name).symlink_to(tiny.ROOT / name)
+    content = (tmp_path / file).read_bytes()
+    assert old in content
+    (tmp_path / file).write_bytes(content.replace(old, new))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "src"))
+    targets = (f"{RESULTS}/models/pretrained.json", f"{RESULTS}/mining/summaries/discovery.json")
+    rules = planned(finished, *targets)
+    assert rules & {"pretrain", "survey_terms", "normalise"} == {rule} - {None}
+
+
 def test_any_n_can_be_asked_for_by_its_path(finished):
     score = f"{RESULTS}/embeddings/scores/pretrained/short/n7/layer1/Bio-SimVerb.json"
     snakemake(finished, score)
     assert read_json(finished / score)["n"] == 7
 
 
-def test_the_page_from_the_record_holds_the_runs_tables(finished, monkeypatch, tmp_path):
+@pytest.fixture(scope="module")
+def record(finished):
     snakemake(finished, "record")
-    monkeypatch.chdir(finished)
-    results = Path(RESULTS)
-    datasets, published = list(results.glob("data/*.json")), tiny.ROOT / "resources"
-    page, provenance = tmp_path / "results.md", results / "record/provenance.json"
-    write_page(provenance, datasets, published, page, tmp_path / "figures")
-    tables = list(results.glob("*/*.md"))
+    return finished / RESULTS / "record"
+
+
+def page_from(record, finished, scratch):
+    with contextlib.chdir(finished):
+        datasets = list(Path(RESULTS).glob("data/*.json"))
+        write_page(record, datasets, tiny.ROOT / "resources", scratch / "page", scratch / "figures")
+    return (scratch / "page").read_text()
+
+
+def test_the_page_from_the_record_holds_the_runs_tables(record, finished, tmp_path):
+    page, tables = page_from(record, finished, tmp_path), list(record.parent.glob("*/*.md"))
     assert len(tables) >= 8
     for table in tables:
-        assert table.read_text() in page.read_text()
+        assert table.read_text() in page
     assert len(list((tmp_path / "figures").iterdir())) == 7
-    assert {"SH", "MyPairs", "DrugBank"} <= set(read_json(provenance)["datasets"])
+
+
+def test_each_part_has_the_provenance_of_what_it_rests_on(record):
+    short, asked, mined = (
+        read_json(record / part / "provenance.json")
+        for part in ("base-short", "questions-SH", "discovery")
+    )
+    assert short["steps"]["extract"]["jobs"] == asked["steps"]["ask_bert"]["jobs"] == 1
+    assert not {"ask_bert", "pretrain", "train_glove"} & short["steps"].keys()
+    assert (list(short["models"]), list(asked["models"])) == (["base"], ["questions"])
+    assert "DrugBank" in mined["datasets"]
+
+
+def test_the_page_is_built_from_the_parts_that_exist_if_they_agree(record, finished, tmp_path):
+    for part in ("base-short", "glove-300", "questions-SH"):
+        shutil.copytree(record / part, tmp_path / "some" / part)
+    page = page_from(tmp_path / "some", finished, tmp_path)
+    assert "| Short 3 |" in page
+    assert "| Long 3 |" not in page
+    assert "SH: 28 gold pairs" in page
+    other = shutil.copytree(record / "base-long", tmp_path / "some/base-long") / "provenance.json"
+    other.write_text(other.read_text().replace("dmis-lab/biobert-v1.1", "another"))
+    with pytest.raises(LitmineError, match=r"differ in `embeddings\.model`"):
+        page_from(tmp_path / "some", finished, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [("enabled: false", "is switched off"), ("checkpoint: dmis-lab/biobert-v1.1", "lacks weights")],
+)
+def test_pretraining_that_is_off_or_impossible_is_reported_as_not_run(
+    finished, tmp_path, setting, reason
+):
+    copy = shutil.copytree(finished, tmp_path / "copy")
+    snakemake(
+        copy,
+        f"{RESULTS}/claims.tsv",
+        f"{RESULTS}/embeddings/table3.tsv",
+        "--config",
+        f"embeddings={{pretraining: {{{setting}}}}}",
+    )
+    table = cells(copy, "embeddings/table3")
+    assert reason in table["Pre-Trained 2", "Bio-SimLex"]["note"]
+    assert table["Base 2", "Bio-SimLex"]["value"]
+    assert "was not run" in (copy / RESULTS / "claims.tsv").read_text()
 
 
 @pytest.mark.skipif("LITMINE_TEST_SLURM" not in os.environ, reason="`make slurm` runs it")
 def test_slurm_gives_the_tables_of_a_local_run(fresh, finished):
     haste = ("--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1")
     no_accounting = ("--slurm-status-command=squeue", "--slurm-no-account")
-    output = snakemake(fresh, "--workflow-profile", "slurm", "--cores=2", *haste, *no_accounting)
+    output = snakemake(fresh, "--workflow-profile", "slurm", *haste, *no_accounting)
     assert "SLURM jobid" in output
     tables = [path.relative_to(fresh) for path in (fresh / RESULTS).rglob("*.tsv")]
     assert len(tables) > 8

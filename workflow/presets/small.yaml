@@ -10,5 +10,6 @@ embeddings:
   biowordvec: if-present
   pretraining: {steps: 24, warmup_steps: 2}
 abbreviations:
+  finder_context: sentence
   corpora: [pubmed, cord19]
   corpora_hold_gold: false

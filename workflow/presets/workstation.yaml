@@ -2,9 +2,7 @@
 shards: 8
 cord19_release: 2020-03-13
 pubmed_files: 3
-embeddings:
-  pretraining:
-    checkpoint: dmis-lab/biobert-base-cased-v1.1
+reading: {skip_bad: true}
 abbreviations:
   corpora: [pubmed, cord19]
   corpora_hold_gold: false

@@ -1,8 +1,10 @@
+from litmine.report import ASSETS
+
+
 rule measure_embedding_claims:
     input:
-        cosines=expand(rules.collect_cosines.output.cosines, part=["main", "pilot"]),
+        unpack(lambda _: measures_of(*systems_of("main"), *systems_of("pilot"))),
         benchmarks=[DATASET.format(name) for name in BENCHMARKS],
-        spreads=spreads_of("main", "pilot"),
     output:
         findings=f"{EMBEDDINGS}/findings.json",
     log:
@@ -41,6 +43,7 @@ rule judge_claims:
         rules=RESOURCES / "claims.tsv",
         embeddings=rules.measure_embedding_claims.output.findings,
         abbreviations=rules.measure_abbreviation_claims.output.findings,
+        setups=[f"{EMBEDDINGS}/setup/main.json", f"{ABBREVIATIONS}/setup/rerankers.json"],
     output:
         claims=report(f"{OUT}/claims.tsv", caption="../report/claims.rst", category="claims"),
     log:
@@ -80,7 +83,8 @@ rule html_report:
         **all_inputs(),
         claims=rules.judge_claims.output.claims,
         mistakes=rules.list_mistakes.output.mistakes,
-        parts=files_of_parts("summaries") + files_of_parts("setup"),
+        topics=files_of_topics("summaries") + files_of_topics("setup"),
+        published=[f"{RESOURCES}/published/{study}.tsv" for study in PAPERS],
     output:
         report=f"{OUT}/report.html",
     log:
@@ -90,8 +94,8 @@ rule html_report:
     resources:
         **needs(),
     params:
-        call=call("report.html_report:write_report"),
-        arguments={"results": OUT, "logs": LOGS, "published": str(RESOURCES / "published")},
+        call=call("report.html_report:write_report", reads=sorted(ASSETS.iterdir())),
+        arguments={"results": OUT, "logs": LOGS},
         settings=PUBLISHABLE_SETTINGS,
     script:
         CALL

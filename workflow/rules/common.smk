@@ -4,11 +4,12 @@ from pathlib import Path
 
 from litmine.errors import LitmineError
 from litmine.corpus.documents import Reading
+from litmine.files.atomic import read_json
 from litmine.mining.options import MineOptions
 from litmine.study.catalogue import PUBMED_FILE_PATTERN, Catalogue
 from litmine.study.descriptions import describe
 from litmine.study.loading import load_settings
-from litmine.study.outputs import PAPERS, parts_of, suffixes, title_of
+from litmine.study.outputs import PAPERS, TOPICS_OF_PASS, topics_of, suffixes, title_of
 
 ROOT = Path(workflow.basedir)
 RESOURCES = ROOT / "resources"
@@ -25,7 +26,7 @@ except LitmineError as error:
 LOGS = f"{OUT}/logs"
 DATASET = f"{OUT}/data/{{}}.json"
 SHARDS = range(settings.shards)
-PARTS = parts_of(settings)
+TOPICS = topics_of(settings)
 PUBLISHABLE_SETTINGS = settings.model_dump(mode="json", exclude={"data_dir", "datasets", "sources"})
 
 EMBEDDINGS = f"{OUT}/embeddings"
@@ -46,6 +47,11 @@ STATIC_MODELS += [] if catalogue.biowordvec_absence() else ["biowordvec"]
 ABBREVIATIONS = f"{OUT}/abbreviations"
 GOLD_SETS = settings.abbreviations.gold_sets
 QUESTION_SHARDS = range(settings.abbreviations.question_shards)
+
+# What is measured, and can be kept, alone.
+PARTS = ["contexts", *map("-".join, PASSES), *STATIC_MODELS]
+PARTS += [f"questions-{name}" for name in GOLD_SETS]
+PARTS += [*{"finder"} & TOPICS["abbreviations"].keys(), *TOPICS["mining"]]
 
 # The test of discovery runs the rules of `litmine mine`.
 MINE = f"{OUT}/mining/discovery-corpus"
@@ -77,6 +83,7 @@ wildcard_constraints:
     n=r"[1-9]\d*",
     name="[^/]+",
     part="[^/]+",
+    topic="[^/]+",
     shard=r"\d+",
     sizes=r"\d+(-\d+)*",
     study="embeddings|abbreviations|mining",
@@ -105,31 +112,40 @@ def model_setting(role):
         "base": ("embeddings.model", settings.embeddings.model),
         "pretraining-start": (
             "embeddings.pretraining.checkpoint",
-            settings.embeddings.pretraining.checkpoint or settings.embeddings.model,
+            settings.embeddings.pretraining_start,
         ),
         "questions": ("abbreviations.model", settings.abbreviations.model),
     }[role]
 
 
-def pass_serving(wildcards, file):
+def pass_serving(model, context, n, file):
     """A file of the pass that serves this n: the configured pass, or else one for that n alone."""
-    sizes = PASSES.get((wildcards.model, wildcards.context), [])
-    label = "-".join(map(str, sizes if int(wildcards.n) in sizes else [wildcards.n]))
-    return f"{EMBEDDINGS}/vectors/{wildcards.model}/{wildcards.context}/n{label}/{file}"
-
-
-def file_of_pass(model, context, file):
-    label = "-".join(map(str, PASSES[model, context]))
+    sizes = PASSES.get((model, context), [])
+    label = "-".join(map(str, sizes if int(n) in sizes else [n]))
     return f"{EMBEDDINGS}/vectors/{model}/{context}/n{label}/{file}"
 
 
-def spreads_of(*parts):
-    passes = {
-        "main": [("base", "long"), ("base", "short")],
-        "split": [("base", "short")],
-        "pilot": [("base", "long"), ("pretrained", "long")],
+def can_pretrain():
+    if not settings.embeddings.pretraining.enabled:
+        return False
+    return read_json(Path(checkpoints.check_pretraining.get().output.verdict)) is None
+
+
+def systems_of(topic):
+    """The passes of BERT and the static vectors that a topic compares."""
+    if topic == "pilot":
+        return ["base-long", *["pretrained-long"] * can_pretrain(), *STATIC_MODELS]
+    main = ["base-long", "base-short", *STATIC_MODELS]
+    return main if topic == "main" else ["base-short", "word2vec-300"]
+
+
+def measures_of(*systems):
+    """The systems' cosines, and for the passes among them, how far the seed moves rho."""
+    passes = [each for each in PASSES if "-".join(each) in systems]
+    return {
+        "cosines": [f"{EMBEDDINGS}/cosines/{system}.parquet" for system in dict.fromkeys(systems)],
+        "spreads": [pass_serving(*each, PASSES[each][0], "spread.json") for each in passes],
     }
-    return sorted({file_of_pass(*each, "spread.json") for part in parts for each in passes[part]})
 
 
 def sizes_of(wildcards):
@@ -140,78 +156,77 @@ def sample_for_pass(wildcards):
     return f"{EMBEDDINGS}/contexts/{wildcards.context}/n{max(sizes_of(wildcards))}.parquet"
 
 
-def scores_of_part(wildcards):
-    sizes, pilot_sizes = settings.embeddings.sizes, settings.embeddings.pilot_sizes
-    models, contexts, sizes, static = {
-        "main": ("base", CONTEXTS, sizes, STATIC_MODELS),
-        "split": ("base", "short", sizes, "word2vec-300"),
-        "pilot": (["base", "pretrained"], "long", pilot_sizes, STATIC_MODELS),
-    }[wildcards.part]
-    layers = expand(
+def scores_of_system(wildcards):
+    if wildcards.system in STATIC_MODELS:
+        return expand(
+            rules.score_static.output.score, static=wildcards.system, benchmark=BENCHMARKS
+        )
+    model, context = wildcards.system.split("-")
+    return expand(
         rules.score_layer.output.score,
-        model=models,
-        context=contexts,
-        n=sizes,
+        model=model,
+        context=context,
+        n=PASSES[model, context],
         layer=LAYERS,
         benchmark=BENCHMARKS,
     )
-    return layers + expand(rules.score_static.output.score, static=static, benchmark=BENCHMARKS)
 
 
-def file_of_part(wildcards, folder):
-    return f"{OUT}/{wildcards.study}/{folder}/{PARTS[wildcards.study][wildcards.output]}.json"
+def file_of_topic(wildcards, folder):
+    return f"{OUT}/{wildcards.study}/{folder}/{TOPICS[wildcards.study][wildcards.output]}.json"
 
 
-def files_of_parts(folder):
+def files_of_topics(folder):
     return [
-        f"{OUT}/{study}/{folder}/{part}.json"
+        f"{OUT}/{study}/{folder}/{topic}.json"
         for study in PAPERS
-        for part in sorted(set(PARTS[study].values()))
+        for topic in sorted(set(TOPICS[study].values()))
     ]
 
 
 def outputs_in(suffix):
     return one_of(
-        sorted({name for study in PARTS.values() for name in study if suffix in suffixes(name)})
+        sorted({name for study in TOPICS.values() for name in study if suffix in suffixes(name)})
     )
 
 
 def outputs_of(study, *names):
-    names = names or PARTS[study]
+    names = names or TOPICS[study]
     return [f"{OUT}/{study}/{name}.{end}" for name in names for end in suffixes(name)]
 
 
-def all_inputs(mining_tables=()):
-    """The record of every dataset and model that the two studies and `mining_tables` use."""
+def all_inputs():
+    """The record of every dataset and model that the two studies use."""
     names = [settings.embeddings.corpus, *BENCHMARKS, *GOLD_SETS, *settings.abbreviations.corpora]
     names += ["BioWordVec"] if "biowordvec" in STATIC_MODELS else []
-    if "recipe" in mining_tables:
-        names += settings.recipe.checks
-    if "discovery" in mining_tables:
-        discovery = settings.discovery
-        names += [discovery.corpus, discovery.candidates, discovery.relevant]
+    roles = ["base", *["pretraining-start"] * settings.embeddings.pretraining.enabled, "questions"]
     return {
         "datasets": [DATASET.format(name) for name in dict.fromkeys(names)],
-        "models": expand(
-            rules.fetch_model.output.record, role=["base", "pretraining-start", "questions"]
-        ),
+        "models": expand(rules.fetch_model.output.record, role=roles),
     }
 
 
-def mining_tables_made():
-    return [name for name in PARTS["mining"] if Path(f"{OUT}/mining/{name}.tsv").exists()]
+def parts_to_record():
+    """Both studies' parts, and the mining tables that have been made."""
+    mined = [name for name in TOPICS["mining"] if Path(f"{OUT}/mining/{name}.tsv").exists()]
+    return [part for part in PARTS if part not in TOPICS["mining"]] + mined
 
 
-def measurements():
-    """What the record keeps: both studies, and the mining tables that have been made."""
-    mined = mining_tables_made()
-    return [
-        *expand(rules.collect_cosines.output.cosines, part=["main", "split", "pilot"]),
-        *spreads_of("main", "pilot"),
-        rules.count_contexts.output.summary,
-        *expand(rules.run_ab3p.output.questions, benchmark=GOLD_SETS),
-        *expand(rules.count_candidates.output.candidates, benchmark=GOLD_SETS),
-        *(FINDER_PREDICTIONS if "finder" in PARTS["abbreviations"] else []),
-        *files_of_parts("setup"),
-        *(f"{OUT}/mining/{kind}/{part}.json" for kind in ("setup", "summaries") for part in mined),
-    ]
+def files_of_part(wildcards):
+    """A part's measurements, and the captions of the topics that rest on it."""
+    part = wildcards.part
+    if part.startswith("questions-"):
+        name = part.removeprefix("questions-")
+        return [
+            *(f"{ABBREVIATIONS}/{kind}/{name}.parquet" for kind in ("questions", "candidates")),
+            *(f"{ABBREVIATIONS}/setup/{topic}.json" for topic in ("systems", "rerankers")),
+        ]
+    if part == "finder":
+        return [*FINDER_PREDICTIONS, f"{ABBREVIATIONS}/setup/finder.json"]
+    if part == "contexts" or part in TOPICS["mining"]:
+        folder = EMBEDDINGS if part == "contexts" else f"{OUT}/mining"
+        return [f"{folder}/{kind}/{part}.json" for kind in ("summaries", "setup")]
+    captions = [f"{EMBEDDINGS}/setup/{topic}.json" for topic in TOPICS_OF_PASS.get(part, [])]
+    if part == "pretrained-long" and not can_pretrain():
+        return captions
+    return [*captions, *(file for files in measures_of(part).values() for file in files)]

@@ -68,5 +68,6 @@ rule fetch_model:
         call=call("encoders.models:fetch_model"),
         setting=lambda wildcards: model_setting(wildcards.role)[0],
         name=lambda wildcards: model_setting(wildcards.role)[1],
+        trigger=lambda wildcards: local_model_stamp(model_setting(wildcards.role)[1]),
     script:
         CALL

@@ -19,6 +19,26 @@ rule cover_pairs:
         CALL
 
 
+checkpoint check_pretraining:
+    input:
+        base=BASE_MODEL,
+        start=f"{OUT}/models/pretraining-start.json",
+    output:
+        verdict=f"{OUT}/models/pretraining-obstacle.json",
+    log:
+        f"{LOGS}/check_pretraining.log",
+    priority: 10
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(4000, 0)),
+    params:
+        call=call("vectors.pretraining:check_pretraining"),
+        is_chosen=settings.embeddings.pretraining.checkpoint not in (None, settings.embeddings.model),
+    script:
+        CALL
+
+
 rule pretrain:
     input:
         sentences=expand(SENTENCES, shard=SHARDS),
@@ -37,8 +57,9 @@ rule pretrain:
         gpu=1,
     params:
         call=call("vectors.pretraining:pretrain"),
-        arguments=settings.embeddings.pretraining.model_dump(exclude={"checkpoint"}),
+        arguments=settings.embeddings.pretraining.model_dump(exclude={"checkpoint", "enabled"}),
         precision=settings.precision,
+        insist_on_gpu=settings.insist_on_gpu,
         seed=settings.seed,
     script:
         CALL
@@ -65,6 +86,7 @@ rule extract:
         layers=settings.embeddings.layers,
         shards=settings.embeddings.extraction_shards,
         precision=settings.precision,
+        insist_on_gpu=settings.insist_on_gpu,
     script:
         CALL
 

@@ -1,5 +1,10 @@
 FINDER = f"{ABBREVIATIONS}/finder"
 FINDER_PREDICTIONS = [f"{FINDER}/predictions/{name}.parquet" for name in GOLD_SETS]
+FINDER_CONTEXT = settings.abbreviations.finder_context or settings.abbreviations.context
+EARLIER = {
+    "earlier_questions": rules.run_ab3p.output.questions,
+    "earlier_answers": rules.join_answers.output.answers,
+}
 CORPUS_SHARDS = {"corpus": settings.abbreviations.corpora, "shard": SHARDS}
 
 
@@ -80,12 +85,13 @@ use rule ask_bert as ask_bert_for_finder with:
         gold=DATASET.format("{benchmark}"),
         questions=rules.list_finder_questions.output.questions,
         model=rules.ask_bert.input.model,
-        earlier_questions=rules.run_ab3p.output.questions,
-        earlier_answers=rules.join_answers.output.answers,
+        **(EARLIER if FINDER_CONTEXT == settings.abbreviations.context else {}),
     output:
         answers=f"{FINDER}/answers/{{benchmark}}/{{shard}}.parquet",
     log:
         f"{LOGS}/finder/ask_bert/{{benchmark}}/{{shard}}.log",
+    params:
+        **dict(rules.ask_bert.params.items()) | {"context": FINDER_CONTEXT},
 
 
 use rule join_answers as join_answers_for_finder with:

@@ -21,13 +21,13 @@ rule build_suffix_arrays:
 
 rule list_patterns:
     input:
-        gold=GOLD,
-        questions=QUESTIONS,
-        answers=expand(rules.join_answers.output.answers, benchmark=GOLD_SETS),
+        gold=DATASET.format("{benchmark}"),
+        questions=rules.run_ab3p.output.questions,
+        answers=rules.join_answers.output.answers,
     output:
-        patterns=f"{ABBREVIATIONS}/counts/patterns.json",
+        patterns=f"{ABBREVIATIONS}/counts/{{benchmark}}/patterns.json",
     log:
-        f"{LOGS}/list_patterns.log",
+        f"{LOGS}/list_patterns/{{benchmark}}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -43,9 +43,9 @@ rule count_in_corpus:
         folder=rules.build_suffix_arrays.output.folder,
         patterns=rules.list_patterns.output.patterns,
     output:
-        counts=f"{ABBREVIATIONS}/counts/{{corpus}}/{{shard}}.json",
+        counts=f"{ABBREVIATIONS}/counts/{{benchmark}}/{{corpus}}/{{shard}}.json",
     log:
-        f"{LOGS}/count/{{corpus}}/{{shard}}.log",
+        f"{LOGS}/count/{{benchmark}}/{{corpus}}/{{shard}}.log",
     conda:
         ENVIRONMENT
     resources:
@@ -61,9 +61,9 @@ rule count_in_gold:
         gold=GOLD,
         patterns=rules.list_patterns.output.patterns,
     output:
-        counts=f"{ABBREVIATIONS}/counts/gold.json",
+        counts=f"{ABBREVIATIONS}/counts/{{benchmark}}/gold.json",
     log:
-        f"{LOGS}/count/gold.log",
+        f"{LOGS}/count/{{benchmark}}/gold.log",
     conda:
         ENVIRONMENT
     resources:
@@ -84,6 +84,7 @@ rule count_candidates:
             rules.count_in_corpus.output.counts,
             corpus=settings.abbreviations.corpora,
             shard=SHARDS,
+            allow_missing=True,
         ),
         gold_counts=rules.count_in_gold.output.counts,
     output:

@@ -42,6 +42,7 @@ rule fetch_encoder:
     params:
         call=call("encoders.models:fetch_model"),
         arguments={"name": mining.model, "setting": "--model"},
+        trigger=local_model_stamp(mining.model),
     script:
         CALL
 

@@ -2,29 +2,36 @@
 KEPT_RECORD = ROOT / "docs/results/record"
 
 
-rule record:
+rule record_part:
     input:
-        **all_inputs(mining_tables_made()),
-        measurements=measurements(),
+        measurements=files_of_part,
     output:
-        record=directory(f"{OUT}/record"),
+        folder=directory(f"{OUT}/record/{{part}}"),
     log:
-        f"{LOGS}/record.log",
+        f"{LOGS}/record/{{part}}.log",
+    wildcard_constraints:
+        part=one_of(PARTS),
     conda:
         ENVIRONMENT
     resources:
         **needs(),
     params:
-        call=call("report.record:write_record"),
+        call=call("report.record:write_part"),
         arguments={"results": OUT, "logs": LOGS},
         settings=PUBLISHABLE_SETTINGS,
     script:
         CALL
 
 
+rule record:
+    input:
+        expand(rules.record_part.output.folder, part=parts_to_record()),
+
+
 rule results_page:
     input:
-        provenance=KEPT_RECORD / "provenance.json",
+        *sorted(KEPT_RECORD.rglob("provenance.json")),
+        *sorted(RESOURCES.rglob("*.tsv")),
         datasets=[DATASET.format(name) for name in BENCHMARKS + GOLD_SETS],
     output:
         page="docs/results.md",
@@ -37,6 +44,6 @@ rule results_page:
         **needs(mb=(2000, 0), minutes=(15, 0)),
     params:
         call=call("report.page:write_page"),
-        resources=str(RESOURCES),
+        arguments={"record": str(KEPT_RECORD), "resources": str(RESOURCES)},
     script:
         CALL

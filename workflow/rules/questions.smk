@@ -35,6 +35,7 @@ rule ask_bert:
         context=settings.abbreviations.context,
         shards=settings.abbreviations.question_shards,
         precision=settings.precision,
+        insist_on_gpu=settings.insist_on_gpu,
     script:
         CALL
 

@@ -31,7 +31,7 @@ use rule sample_term_contexts as sample_recipe_contexts with:
         f"{LOGS}/recipe/contexts/{{shard}}.log",
     params:
         call=call("mining.contexts:sample_shard"),
-        n=settings.embeddings.sizes[-1],
+        n=settings.recipe.contexts,
         seed=settings.seed,
 
 
@@ -46,15 +46,15 @@ use rule encode_terms as encode_recipe_words with:
         f"{LOGS}/recipe/encode.log",
     params:
         call=call("mining.encoding:encode_terms"),
-        n=settings.embeddings.sizes[-1],
+        n=settings.recipe.contexts,
         precision=settings.precision,
         all_layers=True,
 
 
 rule choose_recipe:
     input:
-        means=file_of_pass("base", "short", "means.npy"),
-        layout=file_of_pass("base", "short", "layout.json"),
+        means=pass_serving("base", "short", settings.recipe.contexts, "means.npy"),
+        layout=pass_serving("base", "short", settings.recipe.contexts, "layout.json"),
         extra=rules.encode_recipe_words.output.means,
         terms=rules.list_recipe_words.output.terms,
         static=f"{EMBEDDINGS}/static/word2vec-300.bin",
@@ -71,5 +71,6 @@ rule choose_recipe:
         **needs(mb=(2000, 1), minutes=(10, 0.002)),
     params:
         call=call("mining.recipe_choice:summarise_recipe"),
+        n=settings.recipe.contexts,
     script:
         CALL

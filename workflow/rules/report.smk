@@ -1,29 +1,34 @@
 rule describe_setup:
     input:
-        model=lambda wildcards: f"{OUT}/models/{describe(settings, catalogue, wildcards.part).role}.json",
+        model=lambda wildcards: f"{OUT}/models/{describe(settings, catalogue, wildcards.topic).role}.json",
         corpora=lambda wildcards: expand(
             rules.ingest_corpus.output.summary,
-            corpus=describe(settings, catalogue, wildcards.part).corpora,
+            corpus=describe(settings, catalogue, wildcards.topic).corpora,
+        ),
+        obstacle=lambda wildcards: (
+            rules.check_pretraining.output
+            if wildcards.topic == "pilot" and settings.embeddings.pretraining.enabled
+            else []
         ),
     output:
-        setup=f"{OUT}/{{study}}/setup/{{part}}.json",
+        setup=f"{OUT}/{{study}}/setup/{{topic}}.json",
     log:
-        f"{LOGS}/describe/{{study}}/{{part}}.log",
+        f"{LOGS}/describe/{{study}}/{{topic}}.log",
     conda:
         ENVIRONMENT
     resources:
         **needs(mb=(300, 0), minutes=(1, 0)),
     params:
         call=call("report.setup:write_setup"),
-        arguments=lambda wildcards: describe(settings, catalogue, wildcards.part).wording,
+        arguments=lambda wildcards: describe(settings, catalogue, wildcards.topic).wording,
     script:
         CALL
 
 
 rule table:
     input:
-        summary=lambda wildcards: file_of_part(wildcards, "summaries"),
-        setup=lambda wildcards: file_of_part(wildcards, "setup"),
+        summary=lambda wildcards: file_of_topic(wildcards, "summaries"),
+        setup=lambda wildcards: file_of_topic(wildcards, "setup"),
         published=f"{RESOURCES}/published/{{study}}.tsv",
     output:
         md=f"{OUT}/{{study}}/{{output}}.md",
@@ -51,8 +56,8 @@ rule table:
 
 rule figure:
     input:
-        summary=lambda wildcards: file_of_part(wildcards, "summaries"),
-        setup=lambda wildcards: file_of_part(wildcards, "setup"),
+        summary=lambda wildcards: file_of_topic(wildcards, "summaries"),
+        setup=lambda wildcards: file_of_topic(wildcards, "setup"),
         published=f"{RESOURCES}/published/{{study}}.tsv",
     output:
         png=report(

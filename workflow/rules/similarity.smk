@@ -1,7 +1,7 @@
 rule score_layer:
     input:
-        means=lambda wildcards: pass_serving(wildcards, "means.npy"),
-        layout=lambda wildcards: pass_serving(wildcards, "layout.json"),
+        means=lambda wildcards: pass_serving(wildcards.model, wildcards.context, wildcards.n, "means.npy"),
+        layout=lambda wildcards: pass_serving(wildcards.model, wildcards.context, wildcards.n, "layout.json"),
         coverage=rules.cover_pairs.output.coverage,
     output:
         score=f"{EMBEDDINGS}/scores/{{model}}/{{context}}/n{{n}}/layer{{layer}}/{{benchmark}}.json",
@@ -63,14 +63,14 @@ rule score_biowordvec:
 
 rule collect_cosines:
     input:
-        scores=scores_of_part,
+        scores=scores_of_system,
         coverage=rules.cover_pairs.output.coverage,
     output:
-        cosines=f"{EMBEDDINGS}/cosines/{{part}}.parquet",
+        cosines=f"{EMBEDDINGS}/cosines/{{system}}.parquet",
     log:
-        f"{LOGS}/collect_cosines/{{part}}.log",
+        f"{LOGS}/collect_cosines/{{system}}.log",
     wildcard_constraints:
-        part="main|split|pilot",
+        system=one_of([*map("-".join, PASSES), *STATIC_MODELS]),
     conda:
         ENVIRONMENT
     resources:
@@ -104,21 +104,21 @@ rule measure_seed_spread:
 
 rule correlate:
     input:
-        cosines=rules.collect_cosines.output.cosines,
+        unpack(lambda wildcards: measures_of(*systems_of(wildcards.topic))),
         benchmarks=[DATASET.format(name) for name in BENCHMARKS],
-        spreads=lambda wildcards: spreads_of(wildcards.part),
     output:
-        summary=f"{EMBEDDINGS}/summaries/{{part}}.json",
+        summary=f"{EMBEDDINGS}/summaries/{{topic}}.json",
     log:
-        f"{LOGS}/correlate/{{part}}.log",
+        f"{LOGS}/correlate/{{topic}}.log",
     wildcard_constraints:
-        part="main|split|pilot",
+        topic="main|split|pilot",
     conda:
         ENVIRONMENT
     resources:
         **needs(mb=(1000, 100), minutes=(5, 2)),
     params:
         call=call("vectors.correlations:summarise_cosines"),
+        sizes=lambda wildcards: settings.embeddings.sizes_of(wildcards.topic),
     script:
         CALL
 
@@ -129,6 +129,8 @@ rule count_contexts:
         short=f"{EMBEDDINGS}/contexts/short/eligible.npy",
         words=rules.list_benchmark_words.output.words,
         coverage=rules.cover_pairs.output.coverage,
+        sentences=expand(SENTENCES, shard=SHARDS),
+        model=BASE_MODEL,
     output:
         summary=f"{EMBEDDINGS}/summaries/contexts.json",
     log:
@@ -136,7 +138,7 @@ rule count_contexts:
     conda:
         ENVIRONMENT
     resources:
-        **needs(mb=(600, 3)),
+        **needs(mb=(1500, 3), minutes=(5, 0.01)),
     params:
         call=call("vectors.context_counts:summarise_contexts"),
     script:

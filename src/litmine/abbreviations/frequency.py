@@ -12,15 +12,8 @@ from litmine.abbreviations.suffix_array import build_index, count_patterns
 from litmine.files.atomic import read_json, write_json
 
 
-def write_patterns(
-    gold: list[Path], questions: list[Path], answers: list[Path], patterns: Path
-) -> None:
-    every = {
-        pattern
-        for files in zip(gold, questions, answers, strict=True)
-        for pattern in _patterns(*files)
-    }
-    write_json(patterns, sorted(every), indent=0)
+def write_patterns(gold: Path, questions: Path, answers: Path, patterns: Path) -> None:
+    write_json(patterns, sorted(set(_patterns(gold, questions, answers))), indent=0)
 
 
 def count_in_index(folder: Path, patterns: Path, counts: Path) -> None:

@@ -10,6 +10,7 @@ from litmine.errors import LitmineError, require_extra
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 PROFILE_OPTION = "--workflow-profile"
+PAIR_OPTIONS = ("--config", "-C", "--resources", "--res", "--set-resources", "--set-threads")
 
 
 def workflow_root() -> Path:
@@ -27,7 +28,19 @@ def run_workflow(arguments: list[str]) -> NoReturn:
         for before, argument in zip(["", *arguments], arguments, strict=False)
     ]
     snakefile = str(workflow_root() / "Snakefile")
-    os.execv(sys.executable, [*SNAKEMAKE, "--snakefile", snakefile, *arguments])
+    os.execv(sys.executable, [*SNAKEMAKE, "--snakefile", snakefile, *targets_first(arguments)])
+
+
+def targets_first(arguments: list[str]) -> list[str]:
+    """After an option that takes any number of NAME=VALUE pairs, a target would be read as one."""
+    targets: list[str] = []
+    others: list[str] = []
+    option = ""
+    for argument in arguments:
+        option = argument if argument.startswith("-") else option
+        is_target = option in PAIR_OPTIONS and argument != option and "=" not in argument
+        (targets if is_target else others).append(argument)
+    return targets + others
 
 
 def run_mining(folder: Path, cores: int | None, profile: Path | None) -> bool:

@@ -23,7 +23,8 @@ def ingest_corpus(
 ) -> None:
     """Leave out the documents in which the pattern `exclude` matches, in any case."""
     paths = dataset_paths(dataset)
-    documents = read_documents(paths, reading)
+    summary.parent.mkdir(parents=True, exist_ok=True)
+    documents = read_documents(paths, reading, scratch=summary.parent)
     totals = Counter(documents=0, words=0, excluded=0)
 
     def kept() -> Iterator[Document]:

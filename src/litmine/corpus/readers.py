@@ -31,15 +31,18 @@ _NOT_PROSE = {"htm", "html", "json", "nbib", "nxml", "parquet", "pdf", "pubtator
 _NOT_PROSE_STARTS = ("<?xml", "%pdf-", "<!doctype", "<html", "{\\rtf")
 
 
-def read_documents(paths: Iterable[Path], reading: Reading | None = None) -> "DocumentStream":
-    return DocumentStream(list(paths), reading or Reading())
+def read_documents(
+    paths: Iterable[Path], reading: Reading | None = None, scratch: Path | None = None
+) -> "DocumentStream":
+    """CORD-19 and PubMed are gathered on disk: in `scratch`, or the system's temporary folder."""
+    return DocumentStream(list(paths), reading or Reading(), scratch)
 
 
 class DocumentStream:
     """The documents under some paths. CORD-19 and PubMed records come after all others."""
 
-    def __init__(self, paths: list[Path], reading: Reading) -> None:
-        self._paths, self._reading = paths, reading
+    def __init__(self, paths: list[Path], reading: Reading, scratch: Path | None) -> None:
+        self._paths, self._reading, self._scratch = paths, reading, scratch
         self.skipped = 0
 
     def __iter__(self) -> Iterator[Document]:
@@ -59,6 +62,8 @@ class DocumentStream:
     def _documents(self) -> Iterator[Document]:
         # The empty name asks SQLite for a temporary file, which goes however the process ends.
         with closing(sqlite3.connect("")) as database:
+            folder = str(self._scratch or "").replace("'", "''")
+            database.execute(f"PRAGMA temp_store_directory = '{folder}'")
             formats = _Formats(database, self._reading)
             for path in self._paths:
                 for entry in unpack(path, skip=cord19.is_release_extra):

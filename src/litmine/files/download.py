@@ -30,7 +30,9 @@ def download(
     """Fetch `url`, and name it `target` only once it is whole and matches its checksum."""
     remedy = f"Check the network, or fetch the file yourself and save it as {target}."
     if md5_url:
-        listed = re.search(r"\b[0-9a-f]{32}\b", _fetch_text(md5_url, remedy))
+        # figshare gives the uploader's checksum first, and then the one that it computed.
+        stated = _fetch_text(md5_url, remedy).rpartition("computed_md5")[2]
+        listed = re.search(r"\b[0-9a-f]{32}\b", stated)
         if not listed:
             raise LitmineError(f"{md5_url} holds no MD5 checksum. {remedy}")
         checksum = f"md5:{listed[0]}"
@@ -65,17 +67,28 @@ def _continue_download(url: str, partial: Path) -> None:
                 partial.unlink()
                 _continue_download(url, partial)
             return
-        response.raise_for_status()
+        _check_status(response)
         resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
         with partial.open("ab" if resumed else "wb") as stream:
             for chunk in response.iter_content(CHUNK_BYTES):
                 stream.write(chunk)
+    size = partial.stat().st_size
+    # A server may send less than the range that it was asked for.
+    whole = response.headers.get("Content-Range", "").rpartition("/")[2]
+    if not size or (whole.isdigit() and size != int(whole)):
+        raise requests.HTTPError(f"the reply was {'cut short' if size else 'empty'}")
+
+
+def _check_status(response: requests.Response) -> None:
+    """Other successes, such as 202, say that the content is not ready, and hold none of it."""
+    if response.status_code not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
+        raise requests.HTTPError(f"the server answered {response.status_code}", response=response)
 
 
 def _fetch_text(url: str, remedy: str) -> str:
     def fetch() -> str:
         response = requests.get(url, timeout=TIMEOUT_SECONDS)
-        response.raise_for_status()
+        _check_status(response)
         return response.text
 
     return _with_retries(fetch, url, remedy)
@@ -88,9 +101,8 @@ def _with_retries(action: Callable[[], Result], url: str, remedy: str) -> Result
         try:
             return action()
         except requests.HTTPError as error:
-            status = getattr(error.response, "status_code", HTTPStatus.INTERNAL_SERVER_ERROR)
-            cause = f"the server answered {status}"
-            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in PASSING_FAULTS:
+            cause, status = str(error), getattr(error.response, "status_code", 0)
+            if status // 100 == 4 and status not in PASSING_FAULTS:
                 break
         except requests.RequestException as error:
             cause = f"the connection failed ({type(error).__name__})"

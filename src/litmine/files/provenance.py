@@ -6,7 +6,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
@@ -57,8 +57,26 @@ def current_commit() -> str | None:
         return None
 
 
-def describe_run(datasets: list[Path], models: list[Path], logs: Path) -> dict[str, Any]:
+def jobs_behind(files: Iterable[Path], logs: Path) -> list[dict[str, Any]]:
+    """The receipts of the jobs that made `files`, of those that made their inputs, and so on."""
+    receipts = sorted(logs.rglob(f"*{RECEIPT_SUFFIX}"), key=lambda path: path.stat().st_mtime_ns)
+    makers = {
+        Path(file): job for job in map(read_json, receipts) for file in job.get("outputs", [])
+    }
+    found, pending = {}, list(files)
+    while pending:
+        if (job := makers.get(pending.pop())) and id(job) not in found:
+            found[id(job)] = job
+            pending += map(Path, job["inputs"])
+    return list(found.values())
+
+
+def describe_run(jobs: list[dict[str, Any]]) -> dict[str, Any]:
     """Name data by file name and checksum, so that the result is fit to publish."""
+    datasets, models = (
+        sorted(Path(job["outputs"][0]) for job in jobs if job["step"] == step)
+        for step in ("check_dataset", "fetch_model")
+    )
     installed = {package.name.lower(): package.version for package in metadata.distributions()}
     return {
         "machine": {
@@ -72,7 +90,7 @@ def describe_run(datasets: list[Path], models: list[Path], logs: Path) -> dict[s
             for path in models
         },
         "datasets": {path.stem: file_checksums(path) for path in datasets},
-        "steps": _steps(logs),
+        "steps": _steps(jobs),
     }
 
 
@@ -80,9 +98,9 @@ def file_checksums(dataset: Path) -> dict[str, str | None]:
     return {Path(file["path"]).name: file["checksum"] for file in read_json(dataset)["files"]}
 
 
-def _steps(logs: Path) -> dict[str, Any]:
+def _steps(every_job: list[dict[str, Any]]) -> dict[str, Any]:
     receipts: dict[str, list[Any]] = {}
-    for job in map(read_json, logs.rglob(f"*{RECEIPT_SUFFIX}")):
+    for job in every_job:
         receipts.setdefault(job["step"], []).append(job)
     return {
         step: {

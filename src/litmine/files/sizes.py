@@ -1,5 +1,7 @@
-"""How much input a job has, from which its memory and time are estimated."""
+"""What a job's requests are sized by: its input, and the cluster's nodes."""
 
+import re
+import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,3 +17,16 @@ def megabytes(paths: Iterable[str]) -> float:
         sources = dataset_paths(path) if is_record else [path]
         total += sum(file.stat().st_size for source in sources for file in files_under(source))
     return total / 1e6
+
+
+def slurm_node_cores() -> int | None:
+    """The most cores that every partition has a node for. A job that asks for more never starts."""
+    try:
+        query = ["sinfo", "--noheader", "--Node", "--format", "%R %c"]
+        listing = subprocess.check_output(query, text=True, timeout=60)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    largest: dict[str, int] = {}
+    for partition, cores in re.findall(r"^(\S+) (\d+)", listing, re.M):
+        largest[partition] = max(int(cores), largest.get(partition, 0))
+    return min(largest.values(), default=None)

@@ -35,8 +35,9 @@ def summarise_recipe(
     coverage: Path,
     checks: list[Path],
     summary: Path,
+    n: int,
 ) -> None:
-    words = Words(means, layout, extra, terms, static, vocabulary)
+    words = Words(means, layout, extra, terms, static, vocabulary, n)
     sets = {
         name: words.rated([RatedPair(p["first"], p["second"], p["rating"]) for p in each["pairs"]])
         for name, each in read_json(coverage).items()

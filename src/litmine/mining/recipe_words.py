@@ -61,10 +61,17 @@ class Words:
     """The extra words and then the study's own."""
 
     def __init__(
-        self, means: Path, layout: Path, extra: Path, terms: Path, static: Path, vocabulary: Path
+        self,
+        means: Path,
+        layout: Path,
+        extra: Path,
+        terms: Path,
+        static: Path,
+        vocabulary: Path,
+        n: int,
     ) -> None:
         extra_words, own = [term.name for term in Terms.load(terms)], read_json(layout)["words"]
-        own_means = np.load(means, mmap_mode="r")[-1]
+        own_means = np.load(means, mmap_mode="r")[read_json(layout)["sizes"].index(n)]
         with np.load(extra) as stored:
             self.layers = np.hstack([stored["means"][: len(own_means)], own_means])
         words, reference = [*extra_words, *own], _reference(read_json(vocabulary))

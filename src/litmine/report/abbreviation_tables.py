@@ -139,7 +139,8 @@ def _comparison(title: str, sets: dict[str, Any]) -> Table:
                     cells.append(estimated(row, column, results[key]))
     note = (
         "The finder and the three-feature reranker are fitted without the set that they are scored "
-        f"on. Leads are in F, and paired. {INTERVALS}"
+        f"on. Leads are in F, and paired. {INTERVALS} BERT-SQuAD and its reranker are those of "
+        "Tables 1 and 4; the context that follows is that of the + BERT and + both rows."
     )
     return Table(title, "System", cells, notes=[note])
 

@@ -51,6 +51,7 @@ class Sources:
     summary: Any
     caption: str
     not_run: dict[str, str]
+    documents: dict[str, int]
     published: dict[str, list[Cell]]
 
     @classmethod

@@ -1,6 +1,7 @@
 """Verdicts on the papers' claims, by rules that resources/claims.tsv fixes beforehand."""
 
 import csv
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,10 +14,12 @@ from litmine.study.settings import Settings
 HOLDS, CONTRADICTED, INCONCLUSIVE = "holds", "contradicted", "inconclusive"
 NOT_TESTABLE = "not testable in this preset"
 WITH_STAND_IN = {
-    HOLDS: "holds with a stand-in model",
-    INCONCLUSIVE: "inconclusive with a stand-in model",
-    CONTRADICTED: "inconclusive: fails with a stand-in model",
+    HOLDS: "holds with a stand-in {}",
+    INCONCLUSIVE: "inconclusive with a stand-in {}",
+    CONTRADICTED: "inconclusive: fails with a stand-in {}",
 }
+# Each paper's corpus, and the fewest documents with which a copy of it counts as whole.
+PAPERS_CORPORA = {"embeddings": ("cord19", 500_000), "abbreviations": ("pubmed", 20_000_000)}
 
 
 class Claim(NamedTuple):
@@ -40,18 +43,28 @@ def judge(test: str, margin: float, found: Interval) -> str:
     return HOLDS if is_shown else INCONCLUSIVE
 
 
-def judge_claims(rules: Path, findings: dict[str, Any], settings: Settings) -> Iterator[Claim]:
-    """`findings` holds each paper's statistics."""
+def judge_claims(
+    rules: Path, findings: dict[str, Any], settings: Settings, documents: dict[str, dict[str, int]]
+) -> Iterator[Claim]:
+    """For each paper, `findings` holds its statistics, and `documents` the size of each corpus."""
     with rules.open(encoding="utf-8") as stream:
         for rule in csv.DictReader(stream, delimiter="\t"):
-            yield _judged(rule, findings[rule["paper"]][rule["key"]], settings)
+            finding = findings.get(rule["paper"], {}).get(rule["key"], {"interval": None})
+            yield _judged(rule, finding, settings, documents.get(rule["paper"], {}))
 
 
 def write_claims(
-    rules: Path, embeddings: Path, abbreviations: Path, claims: Path, settings: Settings
+    rules: Path,
+    embeddings: Path,
+    abbreviations: Path,
+    setups: list[Path],
+    claims: Path,
+    settings: Settings,
 ) -> None:
     findings = {"embeddings": read_json(embeddings), "abbreviations": read_json(abbreviations)}
-    write_text(claims, tsv_lines([Claim._fields, *judge_claims(rules, findings, settings)]))
+    documents = dict(zip(findings, (read_json(path)["documents"] for path in setups), strict=True))
+    judged = judge_claims(rules, findings, settings, documents)
+    write_text(claims, tsv_lines([Claim._fields, *judged]))
 
 
 def claim_figures(value: float | None, low: float | None, high: float | None) -> str:
@@ -60,24 +73,42 @@ def claim_figures(value: float | None, low: float | None, high: float | None) ->
     return f"{value:z.3f}" + (f" ({low:z.3f} to {high:z.3f})" if low != high else "")
 
 
-def _judged(rule: dict[str, str], finding: dict[str, Any], settings: Settings) -> Claim:
+def _judged(
+    rule: dict[str, str], finding: dict[str, Any], settings: Settings, documents: dict[str, int]
+) -> Claim:
     paper, found = rule["paper"], finding["interval"] and Interval(*finding["interval"])
     notes = [rule["statistic"] + (f", at n = {finding['n']}." if found and "n" in finding else ".")]
-    ours, theirs = (getattr(each, paper).model for each in (settings, Settings()))
     if obstacle := next(_obstacles(rule, finding, settings), None):
         verdict = NOT_TESTABLE
         notes.append(obstacle)
     else:
         verdict = judge(rule["test"], float(rule["margin"]), found)
-        if ours.partition("@")[0] != theirs:
-            verdict = WITH_STAND_IN[verdict]
-            notes.append(f"{ours} stands in for {theirs}.")
-        if rule["uses_freq"] == "yes" and settings.preset != "paper":
-            notes.append("This preset counts freq in far less text than PubMed.")
+        if stand_ins := dict(_stand_ins(rule, settings, documents)):
+            verdict = WITH_STAND_IN[verdict].format(" and ".join(stand_ins))
+            notes += stand_ins.values()
+        if "static" in finding:
+            notes.append(
+                "Here BERT scores {bert:.3f} and the static vectors {static:.3f}; the paper's "
+                "static vectors score {}.".format(rule["published_static"], **finding)
+            )
     value, low, high = (round(each, 4) for each in found) if found else (None,) * 3
     return Claim(
         paper, rule["claim"], rule["published"], value, low, high, verdict, " ".join(notes)
     )
+
+
+def _stand_ins(
+    rule: dict[str, str], settings: Settings, documents: dict[str, int]
+) -> Iterator[tuple[str, str]]:
+    """What the run has in place of the paper's own, each with a sentence on it."""
+    ours, theirs = (getattr(each, rule["paper"]).model for each in (settings, Settings()))
+    if ours.partition("@")[0] != theirs:
+        yield "model", f"{ours} stands in for {theirs}."
+    name, fewest = PAPERS_CORPORA[rule["paper"]]
+    if rule["uses_corpus"] == "yes" and documents.get(name, 0) < fewest:
+        yield "corpus", f"{sum(documents.values()):,} documents stand in for all of {name}."
+    if rule["paper"] == "abbreviations" and settings.abbreviations.context == "sentence":
+        yield "context", "The defining sentence stands in for the passage."
 
 
 def _obstacles(rule: dict[str, str], finding: dict[str, Any], settings: Settings) -> Iterator[str]:
@@ -89,9 +120,9 @@ def _obstacles(rule: dict[str, str], finding: dict[str, Any], settings: Settings
     )
     if set(ours) != set(theirs):
         yield "The benchmarks are not the paper's."
-    if finding.get("n", 0) < int(rule["least_n"]):
-        yield f"It needs n of at least {int(rule['least_n']):,}."
-    if settings.embeddings.pretraining.steps < int(rule["least_steps"]):
+    if "n" in finding and settings.embeddings.pretraining.steps < int(rule["least_steps"]):
         yield f"It needs at least {int(rule['least_steps']):,} pre-training steps."
+    if finding.get("n", math.inf) < int(rule["least_n"]):
+        yield f"It needs at least {int(rule['least_n']):,} contexts a word."
     if not finding["interval"]:
-        yield "This run does not determine the statistic."
+        yield "What it compares was not run, or does not determine the statistic."

@@ -23,6 +23,7 @@ BASELINE_LINES: dict[str, tuple[Any, str]] = {
     "biowordvec": ((0, (8, 3)), style.GREEN),
 }
 BINS = 30
+DENSITY = "Density (share per tenfold range)"
 BANDS = "Bands are 95% intervals over pairs, at the largest n."
 
 
@@ -34,6 +35,7 @@ def figure1(sources: Sources) -> Figure:
             results = scores.select(benchmark=name, model="base", context=context)
             _curves(axes, results, f"{context.title()} {{}}", colour, sources.published["table1"])
         _baselines(axes, scores, name)
+        _published_baselines(axes, sources.published["table1"])
     return _finish(figure, "Figure 1. BERT's layers against static vectors", sources)
 
 
@@ -50,14 +52,31 @@ def figure2(sources: Sources) -> Figure:
 
 
 def figure3(sources: Sources) -> Figure:
-    figure = _distributions(sources, "length", "Words in a context (log scale)")
-    return style.finish(figure, "Figure 3. Context length", sources.caption)
+    figure, [axes] = style.panels([""], "Pieces in a context (log scale)", DENSITY)
+    # A record of format 1 holds lengths in words alone.
+    if in_pieces := all("pieces" in kind for kind in sources.summary.values()):
+        long, short = (_moments(sources.summary[kind]["length"])[0] for kind in CONTEXT_COLOURS)
+        note = (
+            "The paper speaks of words, but its figures fit BERT's pieces, which are counted here. "
+            f"In words, our means are {long:.1f} and {short:.1f}. "
+        )
+    else:
+        note = "The paper speaks of words, but its figures fit BERT's pieces, which are shorter. "
+        axes.set_xlabel("Words in a context (log scale)")
+    _distributions(axes, sources, "pieces" if in_pieces else "length", "length")
+    return style.finish(figure, "Figure 3. Context length", note + sources.caption)
 
 
 def figure4(sources: Sources) -> Figure:
     x = "Eligible contexts of a word, capped at 5,000 (log scale)"
-    figure = _distributions(sources, "per_word", x)
-    return style.finish(figure, "Figure 4. Contexts a word", sources.caption)
+    figure, [axes] = style.panels([""], x, DENSITY)
+    _distributions(axes, sources, "per_word", "per_word")
+    note = (
+        "Counts grow with the corpus, and the paper's has over 500,000 articles. Under its stated "
+        "rules, commas give a word more contexts only where a sentence repeats the word or is too "
+        "long. So those rules do not explain its gap between long and short. "
+    )
+    return style.finish(figure, "Figure 4. Contexts a word", note + sources.caption)
 
 
 def figure5(sources: Sources) -> Figure:
@@ -75,7 +94,8 @@ def figure5(sources: Sources) -> Figure:
 
 
 def _finish(figure: Figure, title: str, sources: Sources) -> Figure:
-    absent = [f"{STATIC_LABELS[model]} not run: {why}." for model, why in sources.not_run.items()]
+    labels = STATIC_LABELS | MODEL_LABELS
+    absent = [f"{labels[model]} not run: {why}." for model, why in sources.not_run.items()]
     return style.finish(figure, title, " ".join([BANDS, sources.caption, *absent]))
 
 
@@ -113,18 +133,33 @@ def _baselines(axes: Axes, scores: Similarity, benchmark: str) -> None:
             axes.axhline(rho[0], color=colour, linestyle=dashes, linewidth=1, label=label)
 
 
-def _distributions(sources: Sources, measure: str, x: str) -> Figure:
-    figure, [axes] = style.panels([""], x, "Density (share per tenfold range)")
+def _published_baselines(axes: Axes, published: list[Cell]) -> None:
+    """Marks at the right edge, since eight lines could not be told apart."""
+    theirs = {cell.row: cell.published for cell in published if cell.column == axes.get_title()}
+    edge = axes.get_xlim()[1]
+    for (model, (_, colour)), marker in zip(BASELINE_LINES.items(), "DsoP", strict=True):
+        if rho := theirs.get(label := STATIC_LABELS[model]):
+            axes.plot(edge, float(rho), marker, c=colour, mfc="none", ms=6, label=f"Paper: {label}")
+
+
+def _moments(histogram: dict[str, list[int]]) -> tuple[float, float]:
+    values, counts = np.array(histogram["values"]), histogram["counts"]
+    mean = float(np.average(values, weights=counts))
+    return mean, float(np.sqrt(np.average((values - mean) ** 2, weights=counts)))
+
+
+def _distributions(axes: Axes, sources: Sources, measure: str, papers_measure: str) -> None:
     largest = max(max(kind[measure]["values"]) for kind in sources.summary.values())
     # Edges are whole numbers, so bins differ in width on this scale: heights allow for that.
     edges = np.unique(np.geomspace(1, largest + 1, BINS + 1).round())
-    published = {(cell.row, cell.column): cell.published for cell in sources.published[measure]}
+    published = {
+        (cell.row, cell.column): cell.published for cell in sources.published[papers_measure]
+    }
     for kind, colour in CONTEXT_COLOURS.items():
         values, counts = (
             np.array(sources.summary[kind][measure][key]) for key in ("values", "counts")
         )
-        mean = np.average(values, weights=counts)
-        deviation = np.sqrt(np.average((values - mean) ** 2, weights=counts))
+        mean, deviation = _moments(sources.summary[kind][measure])
         label = kind.title()
         shares = np.histogram(values, edges, weights=counts)[0] / counts.sum()
         heights = shares / np.diff(np.log10(edges))
@@ -138,4 +173,3 @@ def _distributions(sources: Sources, measure: str, x: str) -> Figure:
     axes.set_xscale("log")
     axes.set_xlim(left=1)
     axes.xaxis.set_major_formatter("{x:,g}")
-    return figure

@@ -54,9 +54,9 @@ def table2(sources: Sources) -> Table:
 def table3(sources: Sources) -> Table:
     scores = Similarity(sources.summary)
     cells = [
-        _cell(f"{label} {n}", name, scores.one(name, model, n=n))
+        _cell(f"{label} {n}", name, scores.one(name, model, n=n), sources.not_run.get(model, ""))
         for model, label in MODEL_LABELS.items()
-        for n in scores.sizes(model, "long")
+        for n in scores.sizes(model, "long") or scores.sizes("base", "long")
         if n != FIGURE_ONLY_SIZE
         for name in scores.benchmarks
     ]

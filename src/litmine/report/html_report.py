@@ -12,45 +12,48 @@ from typing import Any
 import yaml
 
 from litmine.files.atomic import read_json, write_text
-from litmine.files.provenance import current_commit, describe_run
+from litmine.files.provenance import current_commit, describe_run, jobs_behind
+from litmine.report import ASSETS
 from litmine.report.cells import Sources
 from litmine.report.claims import claim_figures
 from litmine.report.figures import draw_figure
 from litmine.report.table_formats import as_html
 from litmine.report.tables import make_table
-from litmine.study.outputs import HEADINGS, PAPERS, parts_of
+from litmine.study.outputs import HEADINGS, PAPERS, topics_of
 from litmine.study.settings import Settings
 
-ASSETS = Path(__file__).with_name("assets")
 FILTERS = ("system", "set", "kind")
 
 
 def write_report(
     claims: Path,
     mistakes: Path,
-    parts: list[Path],
+    topics: list[Path],
     datasets: list[Path],
     models: list[Path],
     report: Path,
     results: Path,
-    published: Path,
+    published: list[Path],
     logs: Path,
     settings: Settings,
 ) -> None:
-    """`parts` are the summaries and captions under `results`, from which all is drawn anew."""
+    """`topics` are the summaries and captions under `results`, from which all is drawn anew."""
     sections = {
         "Verdicts": _verdicts(claims),
         **{
-            HEADINGS[study]: _study(study, parts_of(settings)[study], results, published)
-            for study in PAPERS
+            HEADINGS[study]: _study(study, topics_of(settings)[study], results, values)
+            for study, values in zip(PAPERS, published, strict=True)
         },
         "Errors": _browser(read_json(mistakes)),
-        "Provenance": _provenance(describe_run(datasets, models, logs), settings),
+        "Provenance": _provenance(
+            describe_run(jobs_behind([claims, mistakes, *topics, *datasets, *models], logs)),
+            settings,
+        ),
     }
     links = "".join(f'<a href="#s{at}">{title}</a>' for at, title in enumerate(sections))
     body = "\n".join(
-        f'<section id="s{at}"><h2>{title}</h2>\n' + "\n".join(parts) + "</section>"
-        for at, (title, parts) in enumerate(sections.items())
+        f'<section id="s{at}"><h2>{title}</h2>\n' + "\n".join(blocks) + "</section>"
+        for at, (title, blocks) in enumerate(sections.items())
     )
     style, script = ((ASSETS / f"report.{end}").read_text("utf-8") for end in ("css", "js"))
     write_text(
@@ -92,9 +95,9 @@ def _verdicts(claims: Path) -> Iterator[str]:
 
 def _study(study: str, outputs: dict[str, str], results: Path, published: Path) -> Iterator[str]:
     folder = results / study
-    for output, part in outputs.items():
-        summary, setup = (folder / kind / f"{part}.json" for kind in ("summaries", "setup"))
-        sources = Sources.load(summary, setup, published / f"{study}.tsv")
+    for output, topic in outputs.items():
+        summary, setup = (folder / kind / f"{topic}.json" for kind in ("summaries", "setup"))
+        sources = Sources.load(summary, setup, published)
         if output.startswith("figure"):
             with tempfile.TemporaryDirectory() as scratch:
                 image = Path(scratch) / "figure.png"

@@ -1,7 +1,8 @@
-"""The results page: the verdicts and every table and figure, made again from a kept record."""
+"""The results page: the verdicts, tables and figures that a record's parts support."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,33 +14,36 @@ from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, whole_folder, write_text
 from litmine.files.provenance import file_checksums
 from litmine.report.cells import Sources
-from litmine.report.claims import Claim, claim_figures, judge_claims
+from litmine.report.claims import claim_figures, judge_claims
 from litmine.report.figures import draw_figure
+from litmine.report.record import Part, open_record
+from litmine.report.similarity import STATIC_LABELS
 from litmine.report.table_formats import as_markdown, escape_markdown
 from litmine.report.tables import make_table
-from litmine.study.outputs import HEADINGS, PAPERS, parts_of
+from litmine.study.outputs import HEADINGS, PAPERS, TOPICS_OF_PASS, topics_of
 from litmine.study.settings import Settings
 from litmine.vectors import findings as embedding_findings
 from litmine.vectors.correlations import summarise_cosines
 
+SYSTEMS = (*TOPICS_OF_PASS, *STATIC_LABELS)
+
 
 def write_page(
-    provenance: Path, datasets: list[Path], resources: Path, page: Path, figures: Path
+    record: Path, datasets: list[Path], resources: Path, page: Path, figures: Path
 ) -> None:
     """Ratings and gold pairs are not in the record, so they are read from `datasets`."""
-    run, record = read_json(provenance), provenance.parent
-    settings = Settings.model_validate(run["settings"])
     with tempfile.TemporaryDirectory() as scratch, whole_folder(figures) as drawn:
-        summaries = _summarise(record, settings, _checked(datasets, run), Path(scratch))
-        findings = {study: read_json(summaries[study]) for study in PAPERS}
-        claims = judge_claims(resources / "claims.tsv", findings, settings)
-        sections = [_introduction(settings, run), _verdicts(claims)]
-        for study, outputs in parts_of(settings).items():
-            kept = {output: part for output, part in outputs.items() if part in summaries}
+        parts = open_record(record, Path(scratch) / "parts")
+        settings = _joint_settings(parts)
+        summaries = _summarise(parts, settings, _checked(datasets, parts), Path(scratch))
+        setups = _files(parts.values(), "*/setup/*.json")
+        sections = [_introduction(settings), _verdicts(summaries, setups, settings, resources)]
+        for study, outputs in topics_of(settings).items():
+            kept = {output: topic for output, topic in outputs.items() if topic in summaries}
             sections += [f"## {HEADINGS[study]}\n"] if kept else []
-            for output, part in kept.items():
-                setup = record / study / "setup" / f"{part}.json"
-                sources = Sources.load(summaries[part], setup, resources / f"published/{study}.tsv")
+            for output, topic in kept.items():
+                published = resources / f"published/{study}.tsv"
+                sources = Sources.load(summaries[topic], setups[topic], published)
                 if output.startswith("figure"):
                     name = f"{study}-{output}.png"
                     title = draw_figure(study, output, sources, drawn / name)
@@ -48,94 +52,181 @@ def write_page(
                 else:
                     table = make_table(study, output, sources)
                     sections.append(as_markdown(table, sources.caption))
-    write_text(page, "\n".join(sections))
+    write_text(page, "\n".join([*sections, _provenance(parts)]))
 
 
-def _verdicts(claims: Iterator[Claim]) -> str:
-    lines = ["## Verdicts", "", "| Claim | Verdict | Ours (95% interval) | Paper | Statistic |"]
-    lines.append("|:--|:--|:--|:--|:--|")
-    for claim in claims:
-        ours = claim_figures(claim.ours, claim.low, claim.high)
-        cells = (claim.claim, claim.verdict, ours, claim.published, claim.note)
-        lines.append(f"| {' | '.join(map(escape_markdown, cells))} |")
-    return "\n".join(lines) + "\n"
+def _files(parts: Iterable[Part], pattern: str) -> dict[str, Path]:
+    return {path.stem: path for part in parts for path in part.folder.glob(pattern)}
 
 
-def _checked(datasets: list[Path], run: dict[str, Any]) -> dict[str, Path]:
-    by_name = {path.stem: path for path in datasets}
-    settings = run["settings"]
-    for name in (*settings["embeddings"]["benchmarks"], *settings["abbreviations"]["gold_sets"]):
-        if name not in by_name or file_checksums(by_name[name]) != run["datasets"][name]:
+def _joint_settings(parts: dict[str, Part]) -> Settings:
+    """Each setting from the parts that it shaped. Parts that are compared have to agree."""
+    asked = [name for name in parts if name.startswith("questions-")]
+    _require_same(parts, SYSTEMS, "embeddings.corpus", "embeddings.benchmarks")
+    _require_same(parts, SYSTEMS, "embeddings.min_count")
+    _require_same(parts, TOPICS_OF_PASS, "embeddings.model", "embeddings.layers")
+    _require_same(parts, asked, "abbreviations.model", "abbreviations.context")
+    _require_same(parts, asked, "abbreviations.corpora")
+
+    def settings_of(*names: str) -> Settings:
+        return next(parts[name].settings for name in (*names, *parts) if name in parts)
+
+    joint, pilot = settings_of(*SYSTEMS).model_dump(), settings_of("pretrained-long").embeddings
+    joint["embeddings"] |= pilot.model_dump(include={"pilot_sizes", "pretraining"})
+    joint["embeddings"]["sizes"] += settings_of("base-short", *SYSTEMS).embeddings.sizes
+    joint["abbreviations"] = (questions := settings_of(*asked).abbreviations).model_dump()
+    names = [*questions.gold_sets, *(name.removeprefix("questions-") for name in asked)]
+    joint["abbreviations"]["gold_sets"] = [n for n in names if f"questions-{n}" in parts] or names
+    return Settings.model_validate(joint)
+
+
+def _require_same(parts: dict[str, Part], names: Iterable[str], *settings: str) -> None:
+    for setting in settings:
+        used = {str(attrgetter(setting)(parts[n].settings)): n for n in names if n in parts}
+        if len(used) > 1:
             raise LitmineError(
-                f"The record was made with a copy of {name} that this run does not have. Use the "
-                f"preset {settings['preset']} and the files listed in its provenance.json."
+                f"The parts {' and '.join(used.values())} differ in `{setting}`, so they cannot "
+                "be compared. Make one again, or take it out of the record."
             )
-    return by_name
+
+
+def _checked(datasets: list[Path], parts: dict[str, Part]) -> dict[str, Path]:
+    """The datasets by name, once it is sure that they and all the parts had the same files."""
+    known = {path.stem: ("this run", file_checksums(path)) for path in datasets}
+    for name, part in parts.items():
+        for dataset, files in part.provenance["datasets"].items():
+            other, same = known.setdefault(dataset, (f"the part {name}", files))
+            if files != same:
+                raise LitmineError(
+                    f"The part {name} was made with another copy of {dataset} than {other}. Use "
+                    "the files listed in its provenance.json, or make it again."
+                )
+    return {path.stem: path for path in datasets}
+
+
+def _paths(datasets: dict[str, Path], names: list[str]) -> list[Path]:
+    if missing := [name for name in names if name not in datasets]:
+        raise LitmineError(f"The record needs {missing[0]}. Add it to this run's settings.")
+    return [datasets[name] for name in names]
 
 
 def _summarise(
-    record: Path, settings: Settings, datasets: dict[str, Path], scratch: Path
+    parts: dict[str, Part], settings: Settings, datasets: dict[str, Path], scratch: Path
 ) -> dict[str, Path]:
-    """The file of each part that the record holds, and of each paper's findings."""
-    kept = {path.stem: path for path in record.glob("*/summaries/*.json")}
-    parts = [path.stem for path in record.glob("*/setup/*.json")]
-    made = {name: scratch / f"{name}.json" for name in (*parts, *PAPERS)}
-    benchmarks = [datasets[name] for name in settings.embeddings.benchmarks]
-    spreads = sorted(record.glob("embeddings/vectors/*/*/*/spread.json"))
-    cosines = {p: record / f"embeddings/cosines/{p}.parquet" for p in ("main", "split", "pilot")}
-    for part, path in cosines.items():
-        summarise_cosines(path, benchmarks, spreads, made[part], part)
-    embedding_findings.write_findings([*cosines.values()], benchmarks, spreads, made["embeddings"])
+    """The summary of each topic that the parts support, and each such paper's findings."""
+    made = _files(parts.values(), "*/summaries/*.json")
+
+    def new(name: str) -> Path:
+        return made.setdefault(name, scratch / f"{name}.json")
+
+    def measures(*names: str) -> tuple[list[Path], list[Path], list[Path]]:
+        folders = [parts[name].folder for name in names if name in parts]
+        cosines, spreads = (
+            [path for folder in folders for path in folder.glob(f"embeddings/{pattern}")]
+            for pattern in ("cosines/*.parquet", "vectors/**/spread.json")
+        )
+        return cosines, _paths(datasets, settings.embeddings.benchmarks), spreads
+
+    for topic, is_supported, systems in (
+        ("main", bool({"base-long", "base-short"} & parts.keys()), ("base-long", "base-short")),
+        ("pilot", {"base-long", "pretrained-long"} <= set(parts), ("base-long", "pretrained-long")),
+        ("split", {"base-short", "word2vec-300"} <= set(parts), ("base-short", "word2vec-300")),
+    ):
+        if is_supported:
+            static = STATIC_LABELS if topic != "split" else ()
+            sizes = settings.embeddings.sizes_of(topic)
+            summarise_cosines(*measures(*systems, *static), new(topic), topic, sizes)
+    if "main" in made:
+        embedding_findings.write_findings(*measures(*SYSTEMS), new("embeddings"))
     names = settings.abbreviations.gold_sets
-    gold = [datasets[name] for name in names]
-    questions = [record / f"abbreviations/questions/{name}.parquet" for name in names]
-    candidates = [record / f"abbreviations/candidates/{name}.parquet" for name in names]
-    summarise_systems(gold, questions, candidates, made["systems"])
-    summarise_rerankers(gold, questions, candidates, made["rerankers"])
-    abbreviation_findings.write_findings(gold, questions, candidates, made["abbreviations"])
-    if "finder" in made:
-        found = [record / f"abbreviations/finder/predictions/{name}.parquet" for name in names]
-        summarise_comparison(gold, questions, candidates, found, made["finder"])
-    return made | kept
+    questions, candidates, predictions = (
+        [files[name] for name in names if name in files]
+        for kind in ("questions", "candidates", "finder/predictions")
+        for files in [_files(parts.values(), f"abbreviations/{kind}/*.parquet")]
+    )
+    if questions:
+        answered = (_paths(datasets, names), questions, candidates)
+        summarise_systems(*answered, new("systems"))
+        summarise_rerankers(*answered, new("rerankers"))
+        abbreviation_findings.write_findings(*answered, new("abbreviations"))
+        if len(predictions) == len(names) > 1:
+            summarise_comparison(*answered, predictions, new("finder"))
+    return made
 
 
-def _introduction(settings: Settings, run: dict[str, Any]) -> str:
-    rows = "\n".join(f"| {' | '.join(row)} |" for row in _substitutions(settings))
-    minutes = sum(step["seconds"] for step in run["steps"].values()) / 60
+def _verdicts(
+    summaries: dict[str, Path], setups: dict[str, Path], settings: Settings, resources: Path
+) -> str:
+    findings = {study: read_json(summaries[study]) for study in PAPERS if study in summaries}
+    documents = {
+        study: read_json(setups[topic])["documents"]
+        for study, topic in zip(PAPERS, ("main", "rerankers"), strict=True)
+        if topic in setups
+    }
+    rows = (
+        (c.claim, c.verdict, claim_figures(c.ours, c.low, c.high), c.published, c.note)
+        for c in judge_claims(resources / "claims.tsv", findings, settings, documents)
+    )
+    header = ("Claim", "Verdict", "Ours (95% interval)", "Paper", "Statistic")
+    return f"## Verdicts\n\n{_listing(header, rows)}"
+
+
+def _introduction(settings: Settings) -> str:
+    theirs, ours = _choices(Settings()), _choices(settings)
+    rows = [(name, theirs[name], ours[name]) for name in ours if ours[name] != theirs[name]]
+    rows += [
+        ("Text for word vectors", "CORD-19, over 500,000 articles", "as each caption states"),
+        ("Text for freq", "All of PubMed", "as each caption states"),
+    ]
     return f"""\
 # Results of the `{settings.preset}` preset
 
-`make page` writes this page from a [record](results/record): the mining tables' values, and from
-one run of both studies each pair's cosine, each question's candidate offsets, and their
-[provenance](results/record/provenance.json). That run's jobs took {minutes:.0f} minutes, added
-up, on a shared machine of {run["machine"]["cores"]} cores.
-[method.md](method.md) says how each value and verdict is reached.
+`make page` writes this page from the [record](results/record), which keeps each pair's cosine, the
+offsets of each question's answers, and the mining tables' values. The last section says how each
+[part of the record](#parts-of-the-record) was made. [method.md](method.md) explains the terms, and
+how each value and verdict is reached.
 
 ## What was substituted
 
 A value made with another model, corpus or sample size neither confirms nor refutes the paper's.
 
-| | The papers | This run |
-|:--|:--|:--|
-{rows}
-"""
-
-
-def _substitutions(settings: Settings) -> Iterator[tuple[str, str, str]]:
-    theirs, ours = _choices(Settings()), _choices(settings)
-    yield from ((name, theirs[name], ours[name]) for name in ours if ours[name] != theirs[name])
-    yield "Text for word vectors", "CORD-19, over 500,000 articles", "as each caption states"
-    yield "Text for freq", "All of PubMed", "as each caption states"
+{_listing(("", "The papers", "This page"), rows)}"""
 
 
 def _choices(settings: Settings) -> dict[str, str]:
     embeddings, abbreviations = settings.embeddings, settings.abbreviations
     return {
-        "Encoder": f"`{embeddings.model}`",
+        "Encoder": embeddings.model,
         "Contexts a word": ", ".join(map(str, embeddings.sizes)),
         "Contexts a word in the pre-training study": ", ".join(map(str, embeddings.pilot_sizes)),
         "Further pre-training steps": f"{embeddings.pretraining.steps:,}",
         "BioWordVec": "scored" if embeddings.biowordvec == "download" else "not downloaded",
-        "Question model": f"`{abbreviations.model}`",
+        "Question model": abbreviations.model,
         "A question's context": f"the {abbreviations.context}",
     }
+
+
+def _provenance(parts: dict[str, Part]) -> str:
+    header = ("Part", "Preset", "Precision", "Commit of its longest step", "Minutes", "Cores")
+    return f"""\
+## Parts of the record
+
+Each part's `provenance.json` lists its settings, data, models, packages and steps. Minutes add up
+all the jobs that a part rests on, some of which serve other parts too.
+
+{_listing(header, (_making(name, part) for name, part in parts.items()))}"""
+
+
+def _making(name: str, part: Part) -> Iterator[Any]:
+    run = part.provenance
+    steps = sorted(run["steps"].values(), key=lambda step: -step["seconds"])
+    yield from (name, part.settings.preset, part.settings.precision)
+    yield ", ".join(commit for step in steps[:1] for commit in step["commits"]) or "not kept"
+    is_timed = steps and not run.get("whole_run")
+    yield round(sum(step["seconds"] for step in steps) / 60) if is_timed else "not kept apart"
+    yield run["machine"]["cores"]
+
+
+def _listing(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    lines = [header, [":--"] * len(header), *([escape_markdown(str(c)) for c in r] for r in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -3,6 +3,7 @@
 import csv
 import os
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 
 from litmine.errors import LitmineError
@@ -48,16 +49,16 @@ class Catalogue:
             for row in csv.DictReader(table, delimiter="\t"):
                 self._paths[row["name"]] = self.data_dir / row["path"]
                 self._sources[row["name"]] = Source(
-                    url=row["url"], checksum=row["checksum"] or None
+                    url=row["url"], checksum=row["checksum"] or None, md5_url=row["md5_url"] or None
                 )
         for name, source in settings.sources.items():
             if name not in self._sources:
                 known = ", ".join(self._sources)
                 raise LitmineError(f"Unknown download `sources.{name}`. Choose from: {known}.")
             checksum = source.checksum or self._sources[name].checksum
-            self._sources[name] = Source(url=source.url, checksum=checksum)
+            self._sources[name] = source.model_copy(update={"checksum": checksum})
         self.pubmed_url = self._sources["pubmed"].url.rstrip("/") + "/"
-        self.pubmed_listing = self.data_dir / PUBMED_FOLDER / "files.txt"
+        self.pubmed_listing = self._choose_pubmed_listing()
 
     def locate(self, name: str) -> Location:
         if name in self._settings.datasets:
@@ -71,7 +72,7 @@ class Catalogue:
             problem = f"{name} is missing: put it at {path}. docs/mining.md says what it holds."
             return Location([path]) if path.exists() else Location(problem=problem)
         if name == "pubmed":
-            return self._downloadable(name, self._pubmed_paths(), None)
+            return self._downloadable(name, self._pubmed_paths(self.pubmed_listing), None)
         source = self._release if name == "cord19" else name
         if source not in self._sources:
             known = ", ".join(["cord19", *self._sources, *self._demo, *self._settings.datasets])
@@ -89,7 +90,7 @@ class Catalogue:
             url = self.pubmed_url + target.name
             return {"url": url, "md5_url": f"{url}.md5"}
         [source] = [self._sources[name] for name, path in self._paths.items() if path == target]
-        return {"url": source.url, "checksum": source.checksum}
+        return source.model_dump()
 
     def missing_downloads(self) -> list[Path]:
         """Files at fixed paths that are yet to be downloaded. PubMed's have to be listed."""
@@ -119,13 +120,22 @@ class Catalogue:
             paths += held
         return Location(paths)
 
-    def _pubmed_paths(self) -> list[Path]:
-        if not self.pubmed_listing.exists():
-            return [self.pubmed_listing]
-        names = self.pubmed_listing.read_text().split()
+    def _choose_pubmed_listing(self) -> Path:
+        """PubMed renames its files each year, so an old listing serves only if they are here."""
+        folder = self.data_dir / PUBMED_FOLDER
+        # An undated `files.txt` sorts after the dated ones by name, but before them by stem.
+        for listing in sorted(folder.glob("files*.txt"), key=lambda path: path.stem, reverse=True):
+            if all(map(Path.exists, self._pubmed_paths(listing))):
+                return listing
+        return folder / f"files-{date.today()}.txt"
+
+    def _pubmed_paths(self, listing: Path) -> list[Path]:
+        if not listing.exists():
+            return [listing]
+        names = listing.read_text().split()
         wanted = self._settings.pubmed_files or len(names)
         # Files run from old to new, and the oldest records have few abstracts.
-        return [self.pubmed_listing.with_name(name) for name in names[-wanted:]]
+        return [listing.with_name(name) for name in names[-wanted:]]
 
     def _downloadable(self, name: str, paths: list[Path], checksum: str | None) -> Location:
         for path in paths:

@@ -1,4 +1,4 @@
-"""What a caption must say about the settings behind each part of the studies."""
+"""What a caption must say about the settings behind each topic of the studies."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,33 +9,33 @@ from litmine.study.settings import Abbreviations, Embeddings, Settings
 
 @dataclass(frozen=True)
 class Description:
-    """The model and corpora that a part uses, and the arguments of `report.setup.write_setup`."""
+    """The model and corpora that a topic uses, and the arguments of `report.setup.write_setup`."""
 
     role: str
     corpora: list[str]
     wording: dict[str, Any]
 
 
-def describe(settings: Settings, catalogue: Catalogue, part: str) -> Description:
+def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Description:
     wording: dict[str, Any] = {"preset": settings.preset, "details": [], "not_run": {}}
-    if settings.precision == "low" and part != "contexts":
+    if settings.precision == "low" and topic != "contexts":
         wording["details"].append("BERT ran in low precision.")
-    if part in ("systems", "rerankers", "finder"):
+    if topic in ("systems", "rerankers", "finder"):
         study = settings.abbreviations
         wording["papers_model"] = Abbreviations().model
-        whole = study.context == "passage"
+        whole = ((topic == "finder" and study.finder_context) or study.context) == "passage"
         wording["details"].append(
             f"Context: the {'whole passage' if whole else 'defining sentence'}."
         )
         if demo := [name for name in study.gold_sets if name.startswith("Demo-")]:
             wording["details"].append(f"Model-written and model-labelled: {', '.join(demo)}.")
-        if part == "systems":
+        if topic == "systems":
             return Description("questions", [], wording)
         if not study.corpora_hold_gold:
             wording["details"].append("The rerankers' freq also counts the gold sets' own text.")
         return Description("questions", study.corpora, wording)
     wording["papers_model"] = Embeddings().model
-    if part == "discovery":
+    if topic == "discovery":
         test = settings.discovery
         wording["details"].append(
             f"Left out of it: documents that match {test.exclude}. Candidates: {test.candidates}, "
@@ -43,16 +43,16 @@ def describe(settings: Settings, catalogue: Catalogue, part: str) -> Description
             f"{test.contexts} contexts a term."
         )
         return Description("base", [test.corpus], wording)
-    if part == "recipe":
-        wording["details"].append(
-            f"BERT reads {settings.embeddings.sizes[-1]} short contexts a word."
-        )
-    if part in ("main", "pilot") and (absence := catalogue.biowordvec_absence()):
+    if topic == "recipe":
+        wording["details"].append(f"BERT reads {settings.recipe.contexts} short contexts a word.")
+    if topic in ("main", "pilot") and (absence := catalogue.biowordvec_absence()):
         wording["not_run"]["biowordvec"] = absence
-    if part == "pilot":
-        training = settings.embeddings.pretraining
-        start = f" from {training.checkpoint}" if training.checkpoint else ""
-        wording["details"].append(
+    training, checkpoint = settings.embeddings.pretraining, settings.embeddings.pretraining_start
+    if topic == "pilot" and not training.enabled:
+        wording["not_run"]["pretrained"] = "further pre-training is switched off"
+    elif topic == "pilot":
+        start = f" from {checkpoint}" if checkpoint != settings.embeddings.model else ""
+        wording["pretraining"] = (
             f"Further pre-training{start}: {training.steps:,} steps of {training.batch_size} pairs "
             f"(the paper has {Embeddings().pretraining.steps:,} steps)."
         )

@@ -1,4 +1,4 @@
-"""Each study's tables and figures, and the part of the study that each is made from."""
+"""Each study's tables and figures, and the topic whose summary each is made from."""
 
 import re
 
@@ -9,7 +9,7 @@ PAPERS = {
     "embeddings": "Feasibility of BERT Embeddings for Domain-Specific Knowledge Mining",
     "abbreviations": "Better than BERT but Worse than Baseline",
 }
-_PARTS = {
+_TOPICS = {
     "embeddings": {
         "table1": "main",
         "figure1": "main",
@@ -34,14 +34,21 @@ _PARTS = {
     },
     "mining": {"recipe": "recipe", "discovery": "discovery"},
 }
+TOPICS_OF_PASS = {
+    "base-long": ["main"],
+    "base-short": ["main", "split"],
+    "pretrained-long": ["pilot"],
+}
 
 
-def parts_of(settings: Settings) -> dict[str, dict[str, str]]:
+def topics_of(settings: Settings) -> dict[str, dict[str, str]]:
     """The finder is scored by models trained on the other gold sets, so one set is too few."""
     has_others = len(settings.abbreviations.gold_sets) > 1
     return {
-        study: {output: part for output, part in outputs.items() if has_others or part != "finder"}
-        for study, outputs in _PARTS.items()
+        study: {
+            output: topic for output, topic in outputs.items() if has_others or topic != "finder"
+        }
+        for study, outputs in _TOPICS.items()
     }
 
 

@@ -33,6 +33,9 @@ def _pattern(text: str) -> str:
     return text
 
 
+# BioBERT's usual checkpoint is a bare encoder. Its makers also publish it with its heads.
+SAME_MODEL_WITH_HEADS = {"dmis-lab/biobert-v1.1": "dmis-lab/biobert-base-cased-v1.1"}
+
 # Names become parts of paths and wildcard values.
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Names = Annotated[
@@ -56,6 +59,8 @@ class Source(Section):
     """The file's address; for PubMed, the folder's."""
     checksum: Annotated[str, Field(pattern=r"^(md5|sha256):[0-9a-fA-F]{8,}$")] | None = None
     """`sha256:` or `md5:`, then the digest or at least its first eight digits."""
+    md5_url: str | None = None
+    """An address that gives the file's MD5, for a file whose checksum is not known beforehand."""
 
 
 class Reading(Section):
@@ -82,6 +87,8 @@ class Glove(Section):
 
 
 class Pretraining(Section):
+    enabled: bool = True
+    """Whether to run it. If not, Table 3 and Figure 5 hold the base model alone."""
     checkpoint: str | None = None
     """The model to start from, if `embeddings.model` lacks its pre-training heads."""
     steps: PositiveInt = 100_000
@@ -119,6 +126,14 @@ class Embeddings(Section):
     glove: Glove = Glove()
     pretraining: Pretraining = Pretraining()
 
+    def sizes_of(self, topic: str) -> list[int]:
+        return self.pilot_sizes if topic == "pilot" else self.sizes
+
+    @property
+    def pretraining_start(self) -> str:
+        with_heads = SAME_MODEL_WITH_HEADS.get(self.model.partition("@")[0], self.model)
+        return self.pretraining.checkpoint or with_heads
+
 
 class Abbreviations(Section):
     gold_sets: Names = ["Ab3P", "BIOADI", "MEDSTRACT", "SH"]
@@ -127,6 +142,8 @@ class Abbreviations(Section):
     """The question-answering model, named as `embeddings.model` is."""
     context: Literal["sentence", "passage"] = "passage"
     """What BERT reads with each question."""
+    finder_context: Literal["sentence", "passage"] | None = None
+    """What it reads for the finder's `+ BERT` rows, if not the same."""
     question_shards: PositiveInt = 1
     """Jobs that share one gold set's questions."""
     corpora: Names = ["pubmed"]
@@ -142,6 +159,8 @@ class Recipe(Section):
         "MayoSRS",
     ]
     """Datasets of rated pairs that play no part in choosing the recipe."""
+    contexts: PositiveInt = 10
+    """Contexts a word for BERT."""
 
 
 class Discovery(Section):
@@ -171,7 +190,7 @@ class Settings(Section):
     shards: PositiveInt = 64
     """Parts that a corpus is split into, each a job of its own."""
     precision: Literal["auto", "float32", "low"] = "auto"
-    """`auto` runs BERT in 16 bits on a GPU and 32 on a CPU; `low` also uses int8 on a CPU."""
+    """`auto` runs BERT in 16 bits where that is faster; `low` also uses int8 on a CPU."""
     deterministic: bool = False
     """Train word2vec on one thread, so that a seed gives the same vectors every time."""
     cord19_release: date = date(2022, 6, 2)
@@ -187,3 +206,8 @@ class Settings(Section):
     abbreviations: Abbreviations = Abbreviations()
     recipe: Recipe = Recipe()
     discovery: Discovery = Discovery()
+
+    @property
+    def insist_on_gpu(self) -> bool:
+        """Whether a card that torch cannot use is an error: on a CPU, these presets take weeks."""
+        return self.preset in ("workstation", "paper")

@@ -61,9 +61,11 @@ class Correlations:
     def seed_deviation(self, benchmark: str, system: System, layer: int, subset: Subset) -> Any:
         return self._spreads.get((benchmark, system, layer), {}).get(subset)
 
-    def summary(self, subsets: Iterable[Subset]) -> Iterator[dict[str, Any]]:
+    def summary(self, subsets: Iterable[Subset], sizes: list[int]) -> Iterator[dict[str, Any]]:
         for subset in subsets:
             for (benchmark, system), layers in self._layers.items():
+                if system.n and system.n not in sizes:
+                    continue
                 draws = self.draws(benchmark, system, subset)
                 cosines, ratings = self._pairs(benchmark, system, subset)
                 result = {"benchmark": benchmark, **system._asdict(), "subset": subset} | {
@@ -93,10 +95,16 @@ class Correlations:
 
 
 def summarise_cosines(
-    cosines: Path, benchmarks: list[Path], spreads: list[Path], summary: Path, part: str
+    cosines: list[Path],
+    benchmarks: list[Path],
+    spreads: list[Path],
+    summary: Path,
+    topic: str,
+    sizes: list[int],
 ) -> None:
-    subsets = SUBSETS[1:] if part == "split" else SUBSETS[:1]
-    write_json(summary, list(Correlations([cosines], benchmarks, spreads).summary(subsets)), None)
+    subsets = SUBSETS[1:] if topic == "split" else SUBSETS[:1]
+    results = Correlations(cosines, benchmarks, spreads).summary(subsets, sizes)
+    write_json(summary, list(results), indent=None)
 
 
 def _key(row: dict[str, Any]) -> tuple[str, System]:

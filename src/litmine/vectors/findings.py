@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,49 +13,57 @@ from litmine.vectors.correlations import Correlations, Subset, System
 
 EARLY_LAYERS = (0, 1, 2)
 MIDDLE_LAYERS = (6, 7, 8)
-PLATEAU_START = 100
-PLATEAU = 500
+# The paper's smallest n, the n up to which it sees a rise, and the n from which it sees none.
+RISE_START, RISE_END, PLATEAU = 10, 100, 500
 
 
 def write_findings(
     cosines: list[Path], benchmarks: list[Path], spreads: list[Path], findings: Path
 ) -> None:
+    """A statistic that needs a system which `cosines` lack has no interval."""
     scores = _Scores(Correlations(cosines, benchmarks, spreads))
     short, long = scores.sizes("base", "short"), scores.sizes("base", "long")
-    pilot = scores.sizes("pretrained", "long")
-    bert, static = System("base", "short", short[-1]), scores.static_systems()
+    both, pilot = (
+        max(set(sizes) & set(long), default=0)
+        for sizes in (short, scores.sizes("pretrained", "long"))
+    )
+    bert, static = System("base", "short", max(short, default=0)), scores.static_systems()
     word2vec = [system for system in static if system.model.startswith("word2vec")]
-    rising = max([n for n in long if n <= PLATEAU_START] or long[:1])
+    rising = [n for n in long if RISE_START <= n <= RISE_END] or [0]
 
-    def lead(first: System, second: System) -> Draws:
-        return scores.mean(lambda name: scores.best(name, [first]) - scores.best(name, [second]))
+    def of_long(n: int) -> System:
+        return System("base", "long", n)
 
-    def long_lead(larger: int, smaller: int) -> Draws | None:
-        systems = (System("base", "long", n) for n in (larger, smaller))
-        return lead(*systems) if larger > smaller and smaller in long else None
+    def lead(first: System, second: System) -> dict[str, Any]:
+        if first == second or not scores.has(first, second):
+            return _finding(None, first)
+        gap = scores.mean(lambda name: scores.best(name, [first]) - scores.best(name, [second]))
+        return _finding(gap, first)
 
-    def lead_on(kind: tuple[str, ...], first: list[System], second: list[System]) -> Draws | None:
+    def against(rivals: list[System], sign: int, *kind: str) -> dict[str, Any]:
         names = [name for name in scores.benchmarks if any(k in name.lower() for k in kind)]
-        return scores.best(names[0], first) - scores.best(names[0], second) if names else None
+        if not (names and rivals and scores.has(bert)):
+            return _finding(None, bert)
+        own, best = scores.best(names[0], [bert]), scores.best(names[0], rivals)
+        finding = _finding(sign * (own - best), bert)
+        return finding | ({"bert": own[0], "static": best[0]} if finding["interval"] else {})
 
-    measured = {
-        "verbs": (lead_on(("verb",), [bert], static), bert.n),
-        "nouns": (lead_on(("noun", "bio-simlex"), word2vec, [bert]), bert.n),
-        "short": (lead(bert, bert._replace(context="long")), bert.n),
-        "rise": (long_lead(rising, long[0]), rising),
-        "plateau": (long_lead(long[-1], PLATEAU), long[-1]),
-        "early": (scores.layer_lead(bert, "S", EARLY_LAYERS), bert.n),
-        "middle": (scores.layer_lead(bert, "M", MIDDLE_LAYERS), bert.n),
-        "pretraining": (
-            lead(System("base", "long", pilot[-1]), System("pretrained", "long", pilot[-1])),
-            pilot[-1],
-        ),
-    }
     results = {
-        name: {"interval": None if draws is None else interval_of(draws), "n": n}
-        for name, (draws, n) in measured.items()
+        "verbs": against(static, 1, "verb"),
+        "nouns": against(word2vec, -1, "noun", "bio-simlex"),
+        "short": lead(bert._replace(n=both), of_long(both)),
+        "rise": lead(of_long(rising[-1]), of_long(rising[0])),
+        "plateau": lead(of_long(max(long, default=0)), of_long(PLATEAU)),
+        "early": _finding(scores.layer_lead(bert, "S", EARLY_LAYERS), bert),
+        "middle": _finding(scores.layer_lead(bert, "M", MIDDLE_LAYERS), bert),
+        "pretraining": lead(of_long(pilot), System("pretrained", "long", pilot)),
     }
     write_json(findings, results)
+
+
+def _finding(draws: Draws | None, system: System) -> dict[str, Any]:
+    interval = None if draws is None else interval_of(draws)
+    return {"interval": interval} | ({"n": system.n} if system.n else {})
 
 
 class _Scores:
@@ -65,6 +74,9 @@ class _Scores:
 
     def sizes(self, model: str, context: str) -> list[int]:
         return sorted(s.n for s in self._correlations.systems if s[:2] == (model, context) and s.n)
+
+    def has(self, *systems: System) -> bool:
+        return set(systems) <= set(self._correlations.systems)
 
     def static_systems(self) -> list[System]:
         return [system for system in self._correlations.systems if system.n is None]
@@ -81,6 +93,8 @@ class _Scores:
         return best
 
     def layer_lead(self, system: System, subset: Subset, layers: tuple[int, ...]) -> Draws | None:
+        if not self.has(system):
+            return None
         depth = len(self._correlations.draws(self.benchmarks[0], system, subset))
         others = [layer for layer in range(depth) if layer not in layers]
         if depth <= max(layers) or not others:
