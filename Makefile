@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 	$(BIN)/snakemake --quiet rules
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -30,6 +30,7 @@ slurm: $(INSTALLED)
 
 # ROWS picks some comparisons. GLOVE is the folder of Stanford's built programs.
 benchmark: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[benchmark]'
 	$(BIN)/python -m benchmarks "$(DATA)" $(if $(GLOVE),--glove "$(GLOVE)") $(if $(ROWS),--rows $(ROWS))
 
 scaling: $(INSTALLED)
@@ -53,7 +54,7 @@ page: $(INSTALLED)
 	$(BIN)/snakemake results_page --force $(SMALL)
 
 schema: $(INSTALLED)
-	$(BIN)/python -c 'import json; from litmine.study.settings import Settings; \
+	$(BIN)/python -c 'import json; from litmine.experiments.setup.settings import Settings; \
 		print(json.dumps(Settings.model_json_schema(), indent=2))' > workflow/schemas/config.schema.json
 
 pins: $(INSTALLED)

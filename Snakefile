@@ -1,61 +1,84 @@
+import sys
+
 from snakemake.utils import min_version
 
 min_version("9.27")
+sys.path.insert(0, f"{workflow.basedir}/workflow")
+
+from calls import share_one_gpu
+from plan import plan_of
+
+plan = plan_of(config)
 
 
 report: "workflow/report/workflow.rst"
 
 
-include: "workflow/rules/calls.smk"
-include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/demo.smk"
-include: "workflow/rules/corpus.smk"
-include: "workflow/rules/questions.smk"
-include: "workflow/rules/frequency.smk"
-include: "workflow/rules/reranking.smk"
-include: "workflow/rules/finder.smk"
-include: "workflow/rules/contexts.smk"
-include: "workflow/rules/static.smk"
-include: "workflow/rules/encoding.smk"
-include: "workflow/rules/similarity.smk"
-include: "workflow/rules/mining.smk"
-include: "workflow/rules/recipe.smk"
-include: "workflow/rules/discovery.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/claims.smk"
-include: "workflow/rules/page.smk"
+onstart:
+    share_one_gpu(workflow)
+
+
+wildcard_constraints:
+    benchmark="[^/]+",
+    context="long|short",
+    corpus="[^/]+",
+    layer=r"\d+",
+    model="base|pretrained",
+    n=r"[1-9]\d*",
+    name="[^/]+",
+    part="[^/]+",
+    topic="[^/]+",
+    shard=r"\d+",
+    sizes=r"\d+(-\d+)*",
+    study="embeddings|abbreviations|mining",
+
+
+include: "workflow/rules/setup/data.smk"
+include: "workflow/rules/setup/demo.smk"
+include: "workflow/rules/corpus/shards.smk"
+include: "workflow/rules/abbreviations/questions.smk"
+include: "workflow/rules/abbreviations/frequency.smk"
+include: "workflow/rules/abbreviations/reranking.smk"
+include: "workflow/rules/finder/finder.smk"
+include: "workflow/rules/embeddings/contexts.smk"
+include: "workflow/rules/embeddings/static.smk"
+include: "workflow/rules/embeddings/encoding.smk"
+include: "workflow/rules/embeddings/similarity.smk"
+include: "workflow/rules/mining/discovery.smk"
+include: "workflow/rules/mining/recipe.smk"
+include: "workflow/rules/report/report.smk"
+include: "workflow/rules/report/page.smk"
 
 
 rule all:
     default_target: True
     input:
-        outputs_of("abbreviations"),
-        outputs_of("embeddings"),
+        plan.outputs_of("abbreviations"),
+        plan.outputs_of("embeddings"),
         rules.judge_claims.output.claims,
         rules.html_report.output.report,
 
 
 rule abbreviations:
     input:
-        outputs_of("abbreviations"),
+        plan.outputs_of("abbreviations"),
 
 
 rule embeddings:
     input:
-        outputs_of("embeddings"),
+        plan.outputs_of("embeddings"),
 
 
 rule recipe:
     input:
-        outputs_of("mining", "recipe"),
+        plan.outputs_of("mining", "recipe"),
 
 
 rule discovery:
     input:
-        outputs_of("mining", "discovery"),
+        plan.outputs_of("mining", "discovery"),
 
 
 rule download:
     input:
-        **all_inputs(),
+        **plan.inputs(),

@@ -4,22 +4,30 @@ import os
 import random
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+import numpy as np
+import torch
+from ahocorasick_rs import BytesAhoCorasick
+
+from benchmarks import peers
 from benchmarks.setting import RECORD, SHARDS, THREADS, Bench, Row, in_turns
 from litmine import find_abbreviations
-from litmine.abbreviations.ab3p import ab3p_engine
-from litmine.abbreviations.frequency import pattern_of
-from litmine.abbreviations.labelled import LabelledAnswers
-from litmine.abbreviations.suffix_array import SEPARATOR, build_index, count_patterns
 from litmine.corpus.shards import read_shard, shard_passages
-from litmine.study.settings import Abbreviations
+from litmine.encoders.encoder import Encoder
+from litmine.encoders.models import ModelRecord
+from litmine.experiments.abbreviations.ab3p import ab3p_engine
+from litmine.experiments.abbreviations.answers import LabelledAnswers
+from litmine.experiments.abbreviations.frequency import pattern_of
+from litmine.experiments.abbreviations.questions import ScoredSpan, ask, best_spans, prompt_for
+from litmine.experiments.abbreviations.suffix_array import SEPARATOR, build_index, count_patterns
+from litmine.experiments.setup.settings import Abbreviations
 
 DOCUMENTS = 5000
-SCANNED_PATTERNS = 100
-TIMED_QUESTIONS = 100
-SCORED_QUESTIONS = 1000
+TIMED_QUESTIONS = 16
+BATCH_QUESTIONS = 2
+LONGEST_TIMED = 480
 
 
 def finder(bench: Bench) -> Iterator[Row]:
@@ -44,66 +52,62 @@ def frequency(bench: Bench) -> Iterator[Row]:
     corpora = ("pubmed", "cord19")
     shards = bench.made(*(f"corpora/{c}/documents/{s}.parquet" for c in corpora for s in SHARDS))
     passages = [passage for shard in shards for passage in shard_passages(shard)]
-    text = SEPARATOR.join(passage.encode() for passage in passages)
     patterns = sorted({pattern_of(*pair) for each in _recorded(bench) for _, pair in each.pairs})
-    scanned = random.Random(0).sample(range(len(patterns)), SCANNED_PATTERNS)
 
-    def indexed() -> list[int]:
-        with tempfile.TemporaryDirectory() as folder:
-            build_index(passages, Path(folder) / "index")
-            return list(count_patterns(Path(folder) / "index", patterns)[scanned])
+    def scanned() -> list[int]:
+        automaton = BytesAhoCorasick([pattern.encode() for pattern in patterns])
+        text = SEPARATOR.join(passage.encode() for passage in passages)
+        found = [match[0] for match in automaton.find_matches_as_indexes(text, overlapping=True)]
+        return np.bincount(found, minlength=len(patterns)).tolist()
 
-    seconds, counts = in_turns(
-        indexed, lambda: [text.count(patterns[at].encode()) for at in scanned]
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        (building,), _ = in_turns(partial(build_index, passages, index := Path(folder) / "index"))
+        (counting, theirs), counts = in_turns(
+            lambda: count_patterns(index, patterns).tolist(), scanned, rounds=3
+        )
     remark = f"{len(patterns):,} patterns; counts {'agree' if counts[0] == counts[1] else 'DIFFER'}"
-    yield Row("frequency", seconds[0], seconds[1] * len(patterns) / len(scanned), remark=remark)
+    yield Row("frequency", building + counting, theirs, remark=remark)
+    yield Row("frequency_indexed", counting, theirs)
 
 
 def questions(bench: Bench) -> Iterator[Row]:
-    """Questions a second. Accuracy is set against the float32 answers in the record."""
-    import torch
-    import transformers
-
-    from litmine.abbreviations.questions import ask, prompt_for
-    from litmine.encoders.models import ModelRecord
-    from litmine.encoders.precision import with_precision
-
-    sets = _recorded(bench)
+    """Questions a second, on whole passages."""
     asked = [
-        (each.passages[question.passage], question, correct)
-        for each in sets
-        for answer, correct in zip(each.answers, each.correct, strict=True)
-        if answer.rank == 0 and (question := each.questions[answer.question])
+        prompt_for(each.passages[question.passage].text, question, "passage")[0]
+        for each in _recorded(bench)
+        for question in each.questions
     ]
-    # With the number of questions fixed, F is proportional to the share answered correctly.
-    f_scale = 2 * len(asked) / (len(asked) + sum(len(p.pairs) for s in sets for p in s.passages))
-    asked = random.Random(0).sample(asked, SCORED_QUESTIONS)
-    prompts = [prompt_for(passage.text, question, "sentence")[0] for passage, question, _ in asked]
-    timed, record = (
-        prompts[:TIMED_QUESTIONS],
-        ModelRecord.load(*bench.made("models/questions.json")),
-    )
+    record = ModelRecord.load(*bench.made("models/questions.json"))
+    tokenizer = record.tokenizer()
+    # The peers would cut a longer passage, where we read it in windows.
+    short = [prompt for prompt in asked if len(tokenizer.tokenize(prompt.context)) < LONGEST_TIMED]
+    prompts = random.Random(0).sample(short, TIMED_QUESTIONS)
+    pairs = [(f"What does {prompt.short} stand for?", prompt.context) for prompt in prompts]
     torch.set_num_threads(THREADS)
-    head, tokenizer = transformers.AutoModelForQuestionAnswering, record.tokenizer()
-    plain, fast = (load_model(record, head, torch.device("cpu"), "questions") for _ in range(2))
-    fast = with_precision(fast, "low")
+    load = partial(record.network, "AutoModelForQuestionAnswering", "timing")
+    others = [peers.in_transformers(load()), peers.in_onnx_int8(load())]
 
-    @torch.inference_mode()
-    def one_at_a_time() -> list[Any]:
-        pairs = ((f"What does {short} stand for?", context) for short, context in timed)
-        return [plain(**tokenizer(*pair, truncation=True, return_tensors="pt")) for pair in pairs]
+    def answered(run: peers.Runner) -> list[list[ScoredSpan]]:
+        best = {}
+        for numbers, batch in peers.sorted_batches(tokenizer, pairs, BATCH_QUESTIONS):
+            logits = run(batch)
+            for at, (number, own) in enumerate(zip(numbers, batch.encodings, strict=True)):
+                inside = np.equal(own.sequence_ids, 1)
+                offsets = np.array(own.offsets)[inside].tolist()
+                best[number] = best_spans(pairs[number][1], offsets, *logits[:, at, inside])
+        return [best[number] for number in range(len(pairs))]
 
-    seconds, (spans, _) = in_turns(lambda: ask(fast, tokenizer, timed), one_at_a_time)
-    spans += ask(fast, tokenizer, prompts[len(timed) :])
-    gained = sum(
-        ((short, context[best[0].start : best[0].end]) in passage.pairs) - int(was_correct)
-        for (short, context), best, (passage, _, was_correct) in zip(
-            prompts, spans, asked, strict=True
-        )
+    seconds, answers = in_turns(
+        partial(ask, Encoder(load(), tokenizer, "low"), prompts),
+        *(partial(answered, run) for run in others),
+        rounds=2,
     )
-    remark = f"F moves by {f_scale * gained / len(asked):+.4f}"
-    yield Row("questions", len(timed) / seconds[0], len(timed) / seconds[1], True, remark)
+    ours, batched, onnx = (len(prompts) / each for each in seconds)
+    tops = np.array([[spans[0][1:] for spans in each] for each in answers])
+    same = (tops == tops[1]).all(axis=-1).sum(axis=1)
+    yield Row("questions", ours, batched, True)
+    remark = f"top answers as in float32: ours {same[0]}, ONNX's {same[2]}, of {len(prompts)}"
+    yield Row("questions_onnx", ours, onnx, True, remark)
 
 
 def _recorded(bench: Bench) -> list[LabelledAnswers]:
@@ -111,7 +115,7 @@ def _recorded(bench: Bench) -> list[LabelledAnswers]:
         LabelledAnswers.load(
             *bench.made(f"data/{name}.json"),
             *(
-                RECORD / f"abbreviations/{kind}/{name}.parquet"
+                RECORD / f"questions-{name}/abbreviations/{kind}/{name}.parquet"
                 for kind in ("questions", "candidates")
             ),
         )

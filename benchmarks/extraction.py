@@ -2,20 +2,28 @@
 
 import random
 from collections.abc import Iterator
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import torch
 
-from benchmarks.setting import RECORD, SHARDS, THREADS, Bench, Row, in_turns
+from benchmarks import peers
+from benchmarks.setting import SHARDS, THREADS, Bench, Row, in_turns
 from litmine.corpus.contexts import context_texts, ranks_within_word
-from litmine.files.atomic import read_json
-from litmine.files.columns import read_rows
+from litmine.encoders.encoder import Encoder
+from litmine.encoders.int8 import OneDnnLinear, int8_layer_kind
 from litmine.encoders.models import ModelRecord
-from litmine.stats.correlation import spearman
-from litmine.vectors.scoring import cosine, covered_words
+from litmine.encoders.pieces import Contexts
+from litmine.experiments.embeddings.scoring import covered_words
+from litmine.files.atomic import read_json
+from litmine.files.parquet import read_rows
+from litmine.vectors.recipe import unit
 
-TIMED_CONTEXTS = 250
+TIMED_CONTEXTS = 256
+BATCH_SIZES = (8, 16)
 COUNTED_CONTEXTS = 30_000
 PAPERS_SIZES = (500, 1000, 5000)
 LAYERS = 12
@@ -24,77 +32,55 @@ MATRIX_SIDE = 3072
 
 def speed(bench: Bench) -> Iterator[Row]:
     """Contexts a second; and for the limit, billions of operations a second."""
-    import torch
-    import transformers
-
-    from litmine.encoders.precision import with_precision
-    from litmine.vectors.extraction import sampled_contexts
-    from litmine.vectors.pooling import Mention, sum_mentions
-
-    names = (
-        "embeddings/contexts/short/n10.parquet",
-        "embeddings/coverage.json",
-        "models/base.json",
-    )
-    sample, coverage, model = bench.made(*names)
-    words, record = covered_words(coverage), ModelRecord.load(model)
-    drawn = random.Random(0).sample(list(sampled_contexts(sample, words, [10])), TIMED_CONTEXTS)
-    contexts = [(text, [Mention(at, *m[1:]) for m in own]) for at, (text, own) in enumerate(drawn)]
+    sample, model = bench.made("embeddings/contexts/short/n10.parquet", "models/base.json")
+    distinct = list({row["text"]: row for row in read_rows(sample)}.values())
+    drawn, record = random.Random(0).sample(distinct, TIMED_CONTEXTS), ModelRecord.load(model)
+    rows = [{k: row[k] for k in ("text", "start", "end")} for row in drawn]
+    contexts = Contexts(pa.Table.from_pylist([r | {"slot": at} for at, r in enumerate(rows)]))
     torch.set_num_threads(THREADS)
-    tokenizer, device = record.tokenizer(), torch.device("cpu")
-    plain, fast = (load_model(record, transformers.AutoModel, device, "timing") for _ in range(2))
-    fast, matrix = with_precision(fast, "low"), torch.rand(MATRIX_SIDE, MATRIX_SIDE)
-    (ours, low, single, product), (sums, _, expected, _) = in_turns(
-        lambda: sum_mentions(plain, tokenizer, contexts, len(contexts), LAYERS)[0],
-        lambda: sum_mentions(fast, tokenizer, contexts, len(contexts), LAYERS),
-        lambda: _one_at_a_time(plain, tokenizer, contexts),
-        lambda: matrix @ matrix,
-        rounds=4,
+    tokenizer, load = record.tokenizer(), partial(record.network, "AutoModel", "timing")
+    ours = [Encoder(load(), tokenizer, precision) for precision in ("float32", "low")]
+    others = [peers.in_transformers(plain := load()), peers.in_onnx_int8(load())]
+    linear, matrix = torch.nn.Linear(MATRIX_SIDE, MATRIX_SIDE), torch.rand(MATRIX_SIDE, MATRIX_SIDE)
+    products = [kind(linear) for kind in (int8_layer_kind(), OneDnnLinear)]
+    seconds, results = in_turns(
+        *(partial(each.sum_mentions, contexts, len(rows), LAYERS) for each in ours),
+        *(partial(_pooled, run, tokenizer, rows, size) for run in others for size in BATCH_SIZES),
+        partial(_on_each_core, products[0], matrix),
+        partial(products[1], matrix),
+        rounds=3,
     )
-    count, gap = len(contexts), np.abs(sums - expected).max()
-    yield Row("extraction", count / ours, count / single, True, f"vectors differ by {gap:.1e}")
-    pieces = sum(map(len, tokenizer([text for text, _ in contexts])["input_ids"]))
+    exact, low = (len(rows) / each for each in seconds[:2])
+    batched, onnx = len(rows) / np.reshape(seconds[2:-2], (2, -1)).min(axis=1)
+
+    def likeness(vectors: Any) -> str:
+        return f"{(unit(vectors) * unit(results[2])).sum(axis=-1).mean():.4f}"
+
+    yield Row("extraction", exact, batched, True, f"cosine to theirs {likeness(results[0][0])}")
+    remark = f"cosine to float32: ours {likeness(results[1][0])}, ONNX's {likeness(results[-3])}"
+    yield Row("extraction_fast", low, batched, True)
+    yield Row("extraction_onnx", low, onnx, True, remark)
+    pieces = sum(map(len, tokenizer([row["text"] for row in rows])["input_ids"]))
     weights = sum(p.numel() for p in plain.encoder.parameters() if p.ndim == 2)
-    yield Row(
-        "extraction_limit",
-        2 * weights * pieces / ours / 1e9,
-        2 * MATRIX_SIDE**3 / product / 1e9,
-        True,
-    )
-    totals = sum_mentions(
-        fast, tokenizer, sampled_contexts(sample, words, [2]), 2 * len(words), LAYERS
-    )[0]
-    moved = _largest_move(totals.reshape(LAYERS + 1, 2, len(words), -1).sum(axis=1), coverage)
-    yield Row(
-        "extraction_fast", count / low, count / single, True, f"rho moves by at most {moved:.4f}"
-    )
+    own, onednn = (2 * MATRIX_SIDE**3 / each / 1e9 for each in seconds[-2:])
+    rate, remark = 2 * weights * pieces / seconds[1] / 1e9, f"oneDNN's product runs at {onednn:.0f}"
+    yield Row("extraction_limit", rate, max(own, onednn), True, remark)
 
 
-def _one_at_a_time(network: Any, tokenizer: Any, contexts: list[Any]) -> Any:
-    import torch
-
-    from litmine.vectors.pooling import pieces_of
-
-    sums = []
-    with torch.inference_mode():
-        for text, mentions in contexts:
-            encoded = tokenizer(text, return_tensors="pt", return_offsets_mapping=True)
-            offsets = encoded.pop("offset_mapping")[0].tolist()
-            states = torch.cat(network(**encoded, output_hidden_states=True).hidden_states)
-            sums.append(sum(states[:, pieces_of(m, offsets)].mean(dim=1) for m in mentions).numpy())
-    return np.stack(sums, axis=1)
+def _on_each_core(layer: Any, matrix: torch.Tensor) -> None:
+    with ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(layer, matrix.chunk(THREADS)))
 
 
-def _largest_move(vectors: Any, coverage: Path) -> float:
-    """Over all layers and benchmarks, against the record's float32 cosines at n = 2."""
-    rows, moves = {word: row for row, word in enumerate(covered_words(coverage))}, []
-    for kept in read_rows(RECORD / "embeddings/cosines/split.parquet"):
-        if kept["n"] == 2:
-            pairs, layer = read_json(coverage)[kept["benchmark"]]["pairs"], vectors[kept["layer"]]
-            ours = [cosine(layer[rows[p["first"]]], layer[rows[p["second"]]]) for p in pairs]
-            ratings = [pair["rating"] for pair in pairs]
-            moves.append(abs(spearman(ours, ratings) - spearman(kept["cosines"], ratings)))
-    return max(moves)
+def _pooled(run: peers.Runner, tokenizer: Any, rows: list[Any], size: int) -> Any:
+    means = {}
+    for numbers, batch in peers.sorted_batches(tokenizer, [row["text"] for row in rows], size):
+        states = run(batch)
+        for at, number in enumerate(numbers):
+            first, last = np.array(batch.encodings[at].offsets).T
+            inside = (first < rows[number]["end"]) & (last > rows[number]["start"])
+            means[number] = states[:, at, inside].mean(axis=1)
+    return np.stack([means[number] for number in range(len(rows))], axis=1)
 
 
 def avoided(bench: Bench) -> Iterator[Row]:

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.setting import THREADS, Bench, Row, in_turns
+from litmine.experiments.embeddings.glove import train_glove
+from litmine.experiments.embeddings.static import score_static
 from litmine.files.atomic import read_json, write_json
-from litmine.vectors.glove import train_glove
-from litmine.vectors.static import score_static
 
 SENTENCES = 100_000
 DIMENSIONS, EPOCHS, WINDOW = 300, 10, 15

@@ -16,7 +16,7 @@ import yaml
 from benchmarks.setting import RESULTS, SHARDS, Bench
 from litmine.files.atomic import read_json, write_text
 from litmine.files.datasets import dataset_paths
-from litmine.files.provenance import RECEIPT_SUFFIX
+from litmine.files.receipts import RECEIPT_SUFFIX
 from litmine.files.tsv import tsv_lines
 from litmine.files.unpacking import unpack
 

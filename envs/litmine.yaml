@@ -6,6 +6,7 @@ dependencies:
   - pip:
       - filelock==4.7.0
       - gensim==4.4.0
+      - jinja2==3.1.6
       - lightgbm==4.7.0
       - lxml==6.2.1
       - matplotlib==3.11.2
@@ -19,5 +20,7 @@ dependencies:
       - requests==2.34.2
       - scipy==1.17.1
       - statsmodels==0.15.0
+      - tabulate==0.10.0
+      - tenacity==9.2.1
       - torch==2.13.0
       - transformers==5.27.1

@@ -10,8 +10,12 @@ cd "$scratch"
 base/bin/pip wheel --quiet --no-deps "$root"
 base/bin/pip install --quiet --constraint "$root/envs/constraints.txt" litmine-*.whl
 
-# The base install finds abbreviations, and says what the workflow needs.
+# The base install finds abbreviations, asks a mined folder, and says what the workflow needs.
 echo "Mean heart rate (HR) fell." | base/bin/litmine abbreviations - | grep "HR.heart rate"
+stored=$root/tests/releases/18fd538
+base/bin/litmine rank "$stored/mined" insulin --top 5 | diff - "$stored/ranking.tsv"
+base/bin/litmine evaluate "$stored/mined" "$stored/pairs.tsv" | diff - "$stored/evaluation.tsv"
+if base/bin/python -c 'import torch' 2> /dev/null; then exit 1; fi
 if base/bin/litmine run 2> message; then exit 1; fi
 grep 'needs the `workflow` extra' message
 

@@ -1,22 +1,14 @@
 # What `litmine mine` runs, in the folder that it fills.
-from dataclasses import asdict
-from pathlib import Path
+from calls import share_one_gpu
 
-from litmine.corpus.documents import Reading
-from litmine.files.atomic import read_json
-from litmine.mining.folder import INDEX, VECTORS, WORK
-from litmine.mining.options import MineOptions
-
-request = read_json(Path(f"{WORK}/job.json"))
-mining = MineOptions(**request["options"] | {"reading": Reading(**request["options"]["reading"])})
-MINE = WORK
-MINE_SHARDS = range(request["shards"])
-MINE_DATASET = f"{WORK}/data/corpus.json"
-MINE_MODEL = f"{WORK}/model.json"
-MINE_LOGS = f"{WORK}/logs"
-LISTED = f"{WORK}/listed.json"
+from litmine.mining.folder import WORK
 
 
-include: "rules/calls.smk"
-include: "rules/mining.smk"
-include: "rules/mined_folder.smk"
+configfile: f"{WORK}/job.json"
+
+
+include: "rules/mining/folder.smk"
+
+
+onstart:
+    share_one_gpu(workflow)

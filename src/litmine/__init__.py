@@ -21,9 +21,9 @@ def find_abbreviations(text: str) -> list[Abbreviation]:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
     # Imported here so that `import litmine` does not pay for the compiler.
-    from litmine.abbreviations.finder import finding
+    from litmine.abbreviations.finder.inference import Finder
 
-    return finding.find(text, finding.shipped_model())
+    return Finder.shipped().find(text)
 
 
 def rank(

@@ -1,8 +1,13 @@
 import pytest
 
 from litmine import find_abbreviations
-from litmine.abbreviations.dictionary import Dictionary, Sense, sighting, variant_key
-from litmine.abbreviations.dictionary_reading import read_dictionary
+from litmine.abbreviations.dictionary import (
+    Dictionary,
+    Sense,
+    read_dictionary,
+    sighting,
+    variant_key,
+)
 from litmine.abbreviations.expansion import Expander
 from litmine.errors import LitmineError
 

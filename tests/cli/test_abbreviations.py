@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from litmine.abbreviations.gold import read_gold
 from litmine.cli import parallel
 from litmine.corpus.documents import Document
+from litmine.experiments.abbreviations.gold import read_gold
 
 COMMAND = [str(Path(sys.executable).with_name("litmine")), "abbreviations"]
 TEXT = "At 37 °C, the heart\r\nrate (HR) rose.\x0c BP fell."

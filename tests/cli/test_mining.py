@@ -17,7 +17,8 @@ import transformers
 from gensim.models import KeyedVectors
 
 import litmine
-from litmine.files.columns import read_rows
+from litmine.corpus.contexts import context_hash
+from litmine.corpus.shards import shard_passages
 from litmine.mining.folder import Mine
 
 COMMAND = str(Path(sys.executable).with_name("litmine"))
@@ -185,8 +186,8 @@ def test_fused_reuses_word2vec_and_pools_every_piece(arguments, mined, encoder_f
     mine = Mine(out)
     assert mine.vectors.shape == (len(Mine(mined).terms), 16 + 300)
     row = mine.terms.row_of("fish oil")
-    sampled = [each for path in out.glob("work/contexts/*") for each in read_rows(path)]
-    own = sorted((each["hash"], each["text"]) for each in sampled if each["row"] == row)[:2]
+    sentences = (s for path in out.glob("work/sentences/*") for s in shard_passages(path))
+    own = sorted({(context_hash(text, 0), text) for text in sentences if "fish oil" in text})[:2]
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder_folder)
     network, expected = transformers.AutoModel.from_pretrained(encoder_folder), []
     for _, text in own:

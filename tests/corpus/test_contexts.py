@@ -7,8 +7,11 @@ from litmine.corpus.documents import Document
 from litmine.corpus.normalise import TOKEN, normalise
 from litmine.corpus.sentences import sentences
 from litmine.corpus.shards import write_shards
+from litmine.experiments.embeddings import sampling
 from litmine.files.atomic import write_json
-from litmine.files.columns import read_rows
+from litmine.files.parquet import read_rows
+from litmine.mining.build.learning import sampled_mentions, scan_terms
+from litmine.mining.terms import Term, Terms
 
 CORPUS = [tuple(map(normalise, sentences(text))) for text in tiny.paragraphs(60)]
 
@@ -22,12 +25,15 @@ def sample(tmp_path, encoder):
         write_shards((Document(str(at), text) for at, text in enumerate(corpus)), parts)
         scans = [part.with_suffix(".npy") for part in parts]
         for shard, (part, scan) in enumerate(zip(parts, scans, strict=True)):
-            contexts.scan_shard(part, words, encoder, scan, kind, shard, seed, cap)
-        contexts.merge_scans(scans, tmp_path / "eligible.npy", cap)
-        contexts.write_sample(
+            sampling.scan_shard(part, words, encoder, scan, kind, shard, seed, cap)
+        sampling.merge_scans(scans, tmp_path / "eligible.npy", cap)
+        sampling.write_sample(
             tmp_path / "eligible.npy", parts, words, tmp_path / "out", kind, n, cap
         )
-        return read_rows(tmp_path / "out")
+        return [
+            {key: row[key] for key in ("word", "rank", "text")}
+            for row in read_rows(tmp_path / "out")
+        ]
 
     return draw
 
@@ -66,3 +72,29 @@ def test_repeats_and_overlong_contexts_are_left_out(sample):
 def test_counts_are_capped_but_do_not_depend_on_n(sample, tmp_path):
     sample(1, cap=20)
     assert set(np.bincount(np.load(tmp_path / "eligible.npy")["word"])) == {20}
+
+
+def mined_mentions(folder, encoder, texts, spellings, n):
+    terms = Terms([Term(own, at, 1, 1) for at, own in enumerate(spellings)], 0, 0)
+    documents, listed, normalised, scan = (folder / f"mine-{name}.npy" for name in "abcd")
+    terms.save(listed)
+    write_shards((Document("d", (text,)) for text in texts), [documents])
+    scan_terms(documents, listed, encoder, normalised, scan, 0, n, 0)
+    return sampled_mentions([scan], [normalised], terms, n).to_pylist()
+
+
+def test_mine_draws_the_studys_sample(sample, tmp_path, encoder):
+    mined = mined_mentions(tmp_path, encoder, tiny.paragraphs(60), [[w] for w in tiny.WORDS], 5)
+    expected = [(row["word"], row["text"]) for row in sample(5, kind="short")]
+    assert [(tiny.WORDS[row["slot"]], row["text"]) for row in mined] == expected
+
+
+def test_a_phrase_keeps_its_numbers_and_holds_its_shorter_spellings(tmp_path, encoder):
+    texts = ["In 40 Type 2 diabetes_cases", "diabetes or type 2 diabetes", "IL‐6 on day 7"]
+    spellings = [["type 2 diabetes", "diabetes"], ["IL-6"], ["day 0"]]
+    rows = mined_mentions(tmp_path, encoder, texts, spellings, 5)
+    assert [(row["text"], row["text"][row["start"] : row["end"]]) for row in rows] == [
+        ("in 0 type 2 diabetes cases", "type 2 diabetes"),
+        ("IL-6 on day 7", "IL-6"),
+        ("day 0", "day 0"),
+    ]

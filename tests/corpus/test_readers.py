@@ -6,8 +6,8 @@ import pytest
 
 import tiny
 from litmine.corpus.documents import Document
-from litmine.corpus.ingest import ingest_corpus
 from litmine.corpus.readers import read_documents
+from litmine.corpus.shards import ingest_corpus
 from litmine.errors import LitmineError
 
 METADATA = """\

@@ -4,7 +4,7 @@ from litmine.corpus.documents import Document
 from litmine.corpus.normalise import normalise
 from litmine.corpus.sentences import clauses, sentences
 from litmine.corpus.shards import write_shards
-from litmine.corpus.static_text import write_static_shard
+from litmine.experiments.embeddings.static import write_static_shard
 from litmine.files.atomic import read_json, write_json
 
 

@@ -1,15 +1,10 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 
+from litmine.corpus.spellings import Matcher, tokens_of
 from litmine.errors import LitmineError
-from litmine.mining.discovery import measures
-from litmine.mining.lexicon import phrases, unambiguous
-from litmine.mining.recipe import RECIPE
-from litmine.mining.recipe_choice import word_disjoint_folds
-from litmine.mining.recipe_words import Rated
-from litmine.mining.spellings import Matcher, tokens_of
+from litmine.mining.build.vocabulary import phrases, unambiguous
 from litmine.mining.term_lists import read_term_list
 
 LISTED = [["2,4-D", "weed killer", "DCPA"], ["gène"]]
@@ -67,37 +62,3 @@ def test_a_phrase_holds_together_more_than_chance():
     words = Counter(amino=20, acid=30, many=5000, cells=5000, other=90_000)
     runs = Counter({"amino acid": 20, "many cells": 250, "acid amino": 3})
     assert list(phrases(words, runs, 10)) == ["amino acid"]
-
-
-def test_the_recipe_ignores_each_layers_scale_and_offset():
-    random = np.random.default_rng(0)
-    means, rows = random.normal(size=(13, 400, 64)).astype(np.float32), np.arange(300)
-    moved = (means * random.uniform(1, 9, (13, 1, 64)) + 5).astype(np.float32)
-    bert = RECIPE.bert_part(means, 12, rows)
-    np.testing.assert_allclose(RECIPE.bert_part(moved, 12, rows), bert, atol=1e-3)
-    fused = RECIPE.fuse(bert, RECIPE.static_part(means[0], rows))
-    np.testing.assert_allclose(np.linalg.norm(fused, axis=1), 1, atol=1e-5)
-
-
-def test_no_training_pair_shares_a_word_with_its_fold():
-    random = np.random.default_rng(0)
-    sets = [Rated(*random.integers(300, size=(2, 100)), np.zeros(100)) for _ in range(2)]
-    folds, training = word_disjoint_folds(sets)
-
-    def words(masks):
-        return {w for r, mask in zip(sets, masks, strict=True) for w in (*r[0][mask], *r[1][mask])}
-
-    for fold in range(10):
-        trained = words([masks[fold] for masks in training])
-        assert trained
-        assert not trained & words([own == fold for own in folds])
-
-
-def test_discovery_measures_on_a_case_worked_by_hand():
-    # 40 common candidates, of which 20 are hits, then 60 rare ones, of which 6 are.
-    bands = np.array([2] * 40 + [0] * 60)
-    hits = np.array([True, False] * 20 + [True] * 6 + [False] * 54)
-    found = measures(bands.astype(float), hits, bands, np.ones((1, 100)))
-    assert found["AUC"] == pytest.approx((20 * 54 + (20 * 20 + 6 * 54) / 2) / (26 * 74))
-    assert found["AUC within bands"] == pytest.approx(0.5)
-    assert found["Precision at 50"] == pytest.approx((20 + 10 * 0.1) / 50)

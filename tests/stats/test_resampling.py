@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import mannwhitneyu, spearmanr
 
-from litmine.abbreviations.scorer import f_of_totals
+from litmine.experiments.abbreviations.gold import f_of_totals
 from litmine.stats.bootstrap import interval_of, resample_weights
 from litmine.stats.correlation import spearman, weighted_auc, weighted_spearman
-from litmine.stats.selection import FOLDS, cross_validated
+from litmine.stats.folds import FOLDS, cross_validated
 
 RANDOM = np.random.default_rng(0)
 FIRST, SECOND = RANDOM.integers(6, size=(2, 50)).astype(float)

@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 
 import tiny
 from litmine.errors import LitmineError
-from litmine.vectors.files import load_vectors, save_vectors
+from litmine.vectors.storage import load_vectors, save_vectors
 
 MATRIX = np.array([[1, -2.5, 3], [0.25, 5, 6]], np.float32)
 GLOVE = "a\u00a0b 1 -2.5 3\n. . . 0.25 5e0 6\n"

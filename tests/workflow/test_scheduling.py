@@ -10,7 +10,10 @@ import tiny
 
 # Each job waits a while for the other to start, and writes how many it then sees at work.
 TWO_JOBS = f"""
-include: "{tiny.ROOT}/workflow/rules/calls.smk"
+import sys
+sys.path.append("{tiny.ROOT}/workflow")
+from calls import share_one_gpu
+onstart: share_one_gpu(workflow)
 rule all:
     input: "a", "b"
 rule model:

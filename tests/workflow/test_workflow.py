@@ -18,10 +18,10 @@ import yaml
 
 import tiny
 from litmine.errors import LitmineError
+from litmine.experiments.report.page import write_page
+from litmine.experiments.setup.demo_data import write_gold_set
 from litmine.files.atomic import read_json
-from litmine.report.page import write_page
-from litmine.study.demo_data import write_gold_set
-from litmine.vectors.files import save_vectors
+from litmine.vectors.storage import save_vectors
 
 pytest.importorskip("pyab3p")
 RESULTS = "results/workstation"
@@ -255,8 +255,18 @@ def test_replacing_a_file_of_a_model_reruns_what_reads_it(finished):
 @pytest.mark.parametrize(
     ("file", "old", "new", "rule"),
     [
-        ("src/litmine/vectors/pretraining.py", b"Choose one that is", b"Pick one", None),
-        ("workflow/rules/encoding.smk", b':pretrain")', b':pretrain", version=99)', "pretrain"),
+        (
+            "src/litmine/experiments/embeddings/pretraining.py",
+            b"Choose one that is",
+            b"Pick one",
+            None,
+        ),
+        (
+            "workflow/rules/embeddings/encoding.smk",
+            b':pretrain")',
+            b':pretrain", version=99)',
+            "pretrain",
+        ),
         ("src/litmine/abbreviations/finder/model.npz", b"PK", b"pk", "survey_terms"),
     ],
     ids=["a reworded error", "a raised version", "another finder"],
@@ -319,8 +329,8 @@ def test_the_page_is_built_from_the_parts_that_exist_if_they_agree(record, finis
     for part in ("base-short", "glove-300", "questions-SH"):
         shutil.copytree(record / part, tmp_path / "some" / part)
     page = page_from(tmp_path / "some", finished, tmp_path)
-    assert "| Short 3 |" in page
-    assert "| Long 3 |" not in page
+    assert "| Short 3 " in page
+    assert "| Long 3 " not in page
     assert "SH: 28 gold pairs" in page
     other = shutil.copytree(record / "base-long", tmp_path / "some/base-long") / "provenance.json"
     other.write_text(other.read_text().replace("dmis-lab/biobert-v1.1", "another"))

@@ -46,7 +46,7 @@ def main(job: Any) -> None:
     # A conda environment holds the libraries, but not a checkout's own package.
     sys.path.append(str(Path(job.scriptdir).resolve().parents[1] / "src"))
     from litmine.errors import LitmineError
-    from litmine.files.provenance import receipt
+    from litmine.files.receipts import receipt
 
     start_logging(job.log[0])
     log = logging.getLogger("litmine")

@@ -1,1 +1,1 @@
-"""Abbreviation definitions: the systems that find them and the scorer."""
+"""Finding abbreviations' definitions, and expanding short forms from a dictionary."""

@@ -43,10 +43,10 @@ def targets_first(arguments: list[str]) -> list[str]:
     return targets + others
 
 
-def run_mining(folder: Path, cores: int | None, profile: Path | None) -> bool:
+def run_mining(folder: Path, cores: int | None, profile: Path | None, afresh: bool) -> bool:
     """Run the mining rules in `folder`, which the caller has locked; say if they succeeded."""
     command = [*SNAKEMAKE, "publish", "--snakefile", str(workflow_root() / "workflow/mine.smk")]
-    command += ["--nolock", "--rerun-incomplete", "--quiet", "all"]
+    command += ["--nolock", "--rerun-incomplete", "--quiet", "all", *["--forceall"] * afresh]
     # Snakemake announces any profile, even when quiet, so a local run goes without one.
     command += [PROFILE_OPTION, str(profile)] if profile else ["--scheduler", "greedy"]
     command += ["--cores", str(cores or "all")] if cores or not profile else []

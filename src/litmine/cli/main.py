@@ -10,8 +10,9 @@ from typing import Annotated, Literal
 import typer
 
 from litmine.corpus.documents import Reading
+from litmine.encoders import Precision
 from litmine.errors import LitmineError, require_extra
-from litmine.mining.options import DEFAULT_MAX_TERMS, Method, MineOptions
+from litmine.mining.build.options import DEFAULT_MAX_TERMS, Method, MineOptions
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -73,7 +74,7 @@ def abbreviations(
     skip_bad: SkipBad = False,
 ) -> None:
     """Find the abbreviations that documents define, and print a line for each."""
-    from litmine.cli.abbreviations import print_definitions, print_dictionary
+    from litmine.cli.find import print_definitions, print_dictionary
     from litmine.cli.parallel import available_cores
     from litmine.corpus.readers import read_documents
 
@@ -116,7 +117,7 @@ def mine(
         int, typer.Option(min=1, help="Contexts that BERT reads for each term.")
     ] = MineOptions.contexts,
     precision: Annotated[
-        Literal["auto", "float32", "low"], typer.Option(help="low is faster on a CPU.")
+        Precision, typer.Option(help="low is faster on a CPU.")
     ] = MineOptions.precision,
     seed: Annotated[
         int, typer.Option(min=0, max=2**31 - 1, help="Seeds samples and training.")
@@ -182,8 +183,8 @@ def evaluate(
     ],
 ) -> None:
     """Score vectors against human ratings of similarity."""
-    from litmine.cli.tables import print_records
     from litmine.mining.evaluation import Evaluation, evaluate_vectors
+    from litmine.views.terminal import print_records
 
     print_records(Evaluation._fields, evaluate_vectors(vectors, benchmarks))
 

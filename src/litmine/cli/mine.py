@@ -13,8 +13,8 @@ from litmine.cli.launcher import profile_folder, run_mining
 from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file, write_json
 from litmine.files.unpacking import STANDARD_INPUT, files_under
+from litmine.mining.build.options import MineOptions
 from litmine.mining.folder import VECTORS, WORK, Mine, claim_folder
-from litmine.mining.options import MineOptions
 from litmine.mining.term_lists import read_term_list
 
 log = logging.getLogger(__name__)
@@ -52,8 +52,10 @@ def mine_corpus(
                 "listed": listed,
                 "options": asdict(options),
             }
+            # Without these, Snakemake would take finished results for those of this request.
+            can_resume = (work / "job.json").exists() and (out / ".snakemake").exists()
             write_json(work / "job.json", job)
-            has_succeeded = run_mining(out, cores, profile_path)
+            has_succeeded = run_mining(out, cores, profile_path, afresh=not can_resume)
     except filelock.Timeout as error:
         raise LitmineError(f"Another `litmine mine` is working in {out}. Wait for it.") from error
     if not has_succeeded:

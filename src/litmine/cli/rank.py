@@ -6,11 +6,11 @@ import textwrap
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from litmine.cli.tables import print_records, print_table
 from litmine.errors import LitmineError, require_extra
 from litmine.mining.folder import Mine
 from litmine.mining.ranked_term import RankedTerm
 from litmine.mining.ranking import ranking
+from litmine.views.terminal import print_records, print_table
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def print_ranking(
     if not rows:
         log.warning("No term is left to rank.")
     elif plot:
-        from litmine.report.neighbourhood import draw_neighbourhood
+        from litmine.views.neighbourhood import draw_neighbourhood
 
         draw_neighbourhood(query, rows, vectors, plot)
     if sys.stdout.isatty():

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from litmine.corpus.documents import Document, Placed, Reading
-from litmine.corpus.formats import bioc, citations, cord19, jats, pubmed, pubtator, tables
-from litmine.corpus.formats.columns import choose_columns, missing_columns, record_document
+from litmine.corpus.formats import bioc, citations, cord19, jats, pubmed, pubtator
+from litmine.corpus.formats import rows as tables
 from litmine.corpus.formats.json_values import is_json, json_values
 from litmine.corpus.formats.plain import read_plain
+from litmine.corpus.formats.rows import choose_columns, missing_columns, record_document
 from litmine.errors import DamagedRecordError, LitmineError
 from litmine.files import limits
 from litmine.files.decoding import head_text, text_fault

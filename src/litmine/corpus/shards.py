@@ -1,5 +1,7 @@
 """A corpus on disk: Parquet shards with a row a document."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -7,8 +9,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from litmine.corpus.documents import Document
-from litmine.files.atomic import whole_file
+from litmine.corpus.documents import Document, Reading
+from litmine.corpus.readers import read_documents
+from litmine.errors import LitmineError
+from litmine.files.atomic import whole_file, write_json
+from litmine.files.datasets import dataset_paths
 
 SCHEMA = pa.schema([("id", pa.string()), ("passages", pa.list_(pa.string()))])
 # Row groups are the unit of reading, so their size bounds every stage's memory.
@@ -70,3 +75,31 @@ def read_shard(shard: Path) -> Iterator[Document]:
 def shard_passages(shard: Path) -> Iterator[str]:
     for document in read_shard(shard):
         yield from document.passages
+
+
+def ingest_corpus(
+    corpus: str,
+    dataset: Path,
+    shards: list[Path],
+    summary: Path,
+    reading: Reading | None = None,
+    exclude: str | None = None,
+) -> None:
+    """Leave out the documents in which the pattern `exclude` matches, in any case."""
+    paths = dataset_paths(dataset)
+    summary.parent.mkdir(parents=True, exist_ok=True)
+    documents = read_documents(paths, reading, scratch=summary.parent)
+    totals = Counter(documents=0, words=0, excluded=0)
+
+    def kept() -> Iterator[Document]:
+        for document in documents:
+            if exclude and re.search(exclude, document.text, re.I):
+                totals.update(excluded=1)
+            else:
+                totals.update(documents=1, words=len(document.text.split()))
+                yield document
+        if not totals["words"]:
+            raise LitmineError(f"The corpus {corpus} holds no text. Check {paths[0]}.")
+
+    write_shards(kept(), shards)
+    write_json(summary, {"name": corpus, **totals, "skipped": documents.skipped})

@@ -1,1 +1,5 @@
-"""Finding, loading and running transformer models."""
+"""Transformer models: finding, loading and running them."""
+
+from typing import Literal
+
+Precision = Literal["auto", "float32", "low"]

@@ -33,7 +33,7 @@ def prepared_ahead(
     """Yield each task's result in order, while other processes prepare the next few."""
     if not (helpers := helpers_for(device)):
         return map(prepare, tasks)
-    loader: Any = DataLoader(
+    loader: Iterable[Result] = DataLoader(
         _Lookup(prepare),
         batch_size=None,
         sampler=tasks,

@@ -13,11 +13,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from litmine.encoders import Precision
 from litmine.encoders.batching import Batcher, prepared_ahead
 from litmine.encoders.devices import claim_device
 from litmine.encoders.models import ModelRecord
 from litmine.encoders.pieces import Contexts, Pieces, Pooling, sent
-from litmine.encoders.precision import Precision, with_precision
+from litmine.encoders.precision import with_precision
 from litmine.encoders.resume import Progress
 from litmine.encoders.states import hidden_states, join_projections
 from litmine.errors import LitmineError

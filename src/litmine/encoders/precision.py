@@ -1,15 +1,14 @@
 """Running a network in fewer bits."""
 
 import logging
-from typing import Any, Literal
+from typing import Any
 
 import torch
 
+from litmine.encoders import Precision
 from litmine.encoders.devices import cpu_has
 
 log = logging.getLogger(__name__)
-
-Precision = Literal["auto", "float32", "low"]
 
 
 def with_precision(network: Any, precision: Precision) -> Any:

@@ -1,1 +1,1 @@
-"""Whole-or-nothing writes, downloads and provenance."""
+"""Opening any file as text or rows, within limits, and writing whole files or none."""

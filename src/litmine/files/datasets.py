@@ -1,11 +1,22 @@
-"""A dataset's record: which files it consists of, and their checksums."""
+"""A dataset: the files that it consists of, and their checksums, written as `algorithm:hex`."""
 
+import hashlib
 import os
 from pathlib import Path
 
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, write_json
-from litmine.files.checksums import checksum_mismatch, checksum_of
+
+
+def checksum_of(path: Path, algorithm: str = "sha256") -> str:
+    with path.open("rb") as stream:
+        return f"{algorithm}:{hashlib.file_digest(stream, algorithm).hexdigest()}"
+
+
+def checksum_mismatch(path: Path, expected: str) -> str | None:
+    """Describe how the file differs from `expected`, which may give only the leading digits."""
+    actual = checksum_of(path, expected.partition(":")[0])
+    return None if actual.startswith(expected.lower()) else f"expected {expected}, found {actual}"
 
 
 def record_dataset(

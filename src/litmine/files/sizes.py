@@ -3,6 +3,7 @@
 import re
 import subprocess
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from litmine.files.datasets import dataset_paths
@@ -19,6 +20,7 @@ def megabytes(paths: Iterable[str]) -> float:
     return total / 1e6
 
 
+@cache
 def slurm_node_cores() -> int | None:
     """The most cores that every partition has a node for. A job that asks for more never starts."""
     try:

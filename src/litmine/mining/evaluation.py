@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from litmine.corpus.spellings import spelling_of
 from litmine.errors import LitmineError
 from litmine.mining.folder import VECTORS, Mine, is_mined
-from litmine.mining.recipe import Matrix
-from litmine.mining.spellings import spelling_of
 from litmine.stats.bootstrap import interval_of, resample_weights
 from litmine.stats.correlation import weighted_spearman
-from litmine.vectors.benchmarks import read_benchmark
-from litmine.vectors.files import key_of, load_vectors
-from litmine.vectors.scoring import cosine
+from litmine.vectors.recipe import Matrix
+from litmine.vectors.similarity import cosine, read_benchmark
+from litmine.vectors.storage import key_of, load_vectors
 
 DECIMALS = 4
 

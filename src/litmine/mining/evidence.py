@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from litmine.corpus.documents import Document
 from litmine.corpus.sentences import sentences
+from litmine.corpus.spellings import Matcher
 from litmine.mining.index import Index, Numbers
-from litmine.mining.spellings import Matcher
 from litmine.mining.terms import Term, Terms
 
 BRIDGES = 5

@@ -1,14 +1,16 @@
 """The folder that `litmine mine` makes. docs/formats.md describes it."""
 
+import shutil
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from litmine.errors import LitmineError
-from litmine.files.atomic import read_json, write_json
+from litmine.files.atomic import read_json, whole_file, whole_folder, write_json
 from litmine.mining.index import Index
-from litmine.mining.recipe import Matrix
 from litmine.mining.terms import Terms
-from litmine.vectors.files import key_of, load_vectors
+from litmine.vectors.recipe import Matrix
+from litmine.vectors.storage import key_of, load_vectors
 
 FORMAT = 1
 MARKER = "litmine.json"
@@ -69,3 +71,20 @@ class Mine:
                 "`litmine mine` again."
             )
         return matrix
+
+
+def publish(
+    terms: Path,
+    made: Path,
+    shards: list[Path],
+    index: Path,
+    vectors: Path,
+    source: dict[str, Any],
+) -> None:
+    """Copy all that ranking needs out of the work folder, in one job, so that the parts match."""
+    with whole_folder(index) as folder, whole_file(vectors) as scratch:
+        shutil.copyfile(made, scratch)
+        shutil.copyfile(terms, folder / TERMS)
+        for number, shard in enumerate(shards):
+            shutil.copyfile(shard, folder / SHARD.format(number))
+        write_json(folder / SOURCE, source | {"shards": len(shards)})

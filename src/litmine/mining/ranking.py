@@ -11,9 +11,9 @@ from litmine.errors import LitmineError
 from litmine.mining.evidence import Evidence
 from litmine.mining.folder import Mine
 from litmine.mining.ranked_term import RankedTerm
-from litmine.mining.recipe import Matrix, unit
 from litmine.mining.term_lists import TermList, read_term_list
 from litmine.mining.terms import Terms
+from litmine.vectors.recipe import Matrix, unit
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from litmine.corpus.spellings import loose, spelling_of
 from litmine.files.atomic import read_json, write_json
-from litmine.mining.spellings import loose, spelling_of
 
 NEAR_SPELLINGS = 5
 NEAR_LIKENESS = 0.7

@@ -1,1 +1,1 @@
-"""Statistics shared by both studies."""
+"""Rank statistics, their intervals, and paired comparisons."""

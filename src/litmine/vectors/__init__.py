@@ -1,1 +1,1 @@
-"""Word vectors and their similarity scores."""
+"""word2vec, vector files, the recipe that joins vectors, and similarity benchmarks."""

@@ -1,10 +1,33 @@
-"""Skip-gram word2vec (Mikolov et al. 2013) with gensim's defaults."""
+"""Skip-gram word2vec (Mikolov et al. 2013) with gensim's defaults, and the text that it reads."""
 
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from gensim.models import Word2Vec
+from litmine.files.atomic import whole_file
+from litmine.vectors.storage import save_vectors
 
-from litmine.vectors.files import save_vectors
+
+@contextmanager
+def text_writer(target: Path, counts: Counter[str]) -> Iterator[Callable[[list[str]], None]]:
+    """Yield a function that writes a sentence's tokens as a line, and adds them to `counts`."""
+    with whole_file(target) as scratch, scratch.open("w", encoding="utf-8") as lines:
+
+        def write(tokens: list[str]) -> None:
+            if tokens:
+                counts.update(tokens)
+                lines.write(" ".join(tokens) + "\n")
+
+        yield write
+
+
+def join_texts(texts: list[Path], target: Path) -> None:
+    with whole_file(target) as scratch, scratch.open("wb") as joined:
+        for path in texts:
+            with path.open("rb") as part:
+                shutil.copyfileobj(part, joined)
 
 
 def train_word2vec(
@@ -17,6 +40,8 @@ def train_word2vec(
     deterministic: bool,
     threads: int,
 ) -> None:
+    from gensim.models import Word2Vec
+
     # Given a file, gensim's workers read it themselves and never wait for Python.
     model = Word2Vec(
         corpus_file=str(text),

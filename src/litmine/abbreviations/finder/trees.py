@@ -1,6 +1,6 @@
 """Boosted trees as plain arrays, and their compiled evaluation."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,28 +17,6 @@ class Forest(NamedTuple):
     features: NDArray[np.uint8]
     thresholds: NDArray[np.float32]
     leaves: NDArray[np.float32]
-
-
-def forest_from_lightgbm(dump: dict[str, Any]) -> Forest:
-    roots = [tree["tree_structure"] for tree in dump["tree_info"]]
-    forest = Forest(
-        np.zeros((len(roots), INNER_NODES), np.uint8),
-        np.full((len(roots), INNER_NODES), np.inf, np.float32),
-        np.zeros((len(roots), INNER_NODES + 1), np.float32),
-    )
-    for tree, root in enumerate(roots):
-        pending = [(0, root)]
-        while pending:
-            at, node = pending.pop()
-            if at >= INNER_NODES:
-                forest.leaves[tree, at - INNER_NODES] = node["leaf_value"]
-            elif "leaf_value" in node:
-                pending.append((2 * at + 1, node))
-            else:
-                forest.features[tree, at] = node["split_feature"]
-                forest.thresholds[tree, at] = node["threshold"]
-                pending += [(2 * at + 1, node["left_child"]), (2 * at + 2, node["right_child"])]
-    return forest
 
 
 @compiled

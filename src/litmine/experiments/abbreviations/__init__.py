@@ -1,0 +1,1 @@
+"""The second paper: BERT-SQuAD and its rerankers against Ab3P."""

@@ -1,0 +1,1 @@
+"""Training and scoring litmine's own abbreviation finder."""

@@ -1,0 +1,72 @@
+"""The tables that go past the papers: the recipe's scores, and the test of discovery."""
+
+from typing import Any
+
+from litmine.experiments.report.sources import Sources
+from litmine.views.tables import Cell, Table, estimated
+
+RECIPE_ROWS = {
+    "w2v": "w2v 300",
+    "layer": "Best BERT layer",
+    "word2vec": "Recipe: word2vec",
+    "bert": "Recipe: bert",
+    "fused": "Recipe: fused",
+    "unseen": "Fused, chosen on other folds",
+    "lead": "Lead over the better baseline",
+}
+CHOSEN_HERE = "The recipe was chosen on the small preset's benchmarks: judge it by the row below"
+
+
+def recipe(sources: Sources) -> Table:
+    summary = sources.summary
+    cells = [
+        estimated(
+            label,
+            name,
+            results["rho"][system],
+            layer=results["best_layer"] if system == "layer" else None,
+            footnote=CHOSEN_HERE if system == "fused" and "unseen" in results["rho"] else "",
+        )
+        for system, label in RECIPE_ROWS.items()
+        for name, results in summary["benchmarks"].items()
+        if system in results["rho"]
+    ]
+    pairs = ", ".join(f"{name} {each['pairs']:,}" for name, each in summary["benchmarks"].items())
+    notes = [
+        f"Each of {len(summary['by_fold'])} folds chooses among {summary['tried']} recipes, on the "
+        "pairs that share no word with it. The lead is that of those choices, or of the shipped "
+        "recipe on a benchmark that played no part.",
+        f"Shipped: {_described(summary['shipped'])}.",
+        f"All pairs here choose {_described(summary['overall'])}."
+        if summary["overall"] != summary["shipped"]
+        else "All pairs here choose the same.",
+        f"Pairs covered: {pairs}. Intervals are 95%, over pairs.",
+    ]
+    return Table("Spearman's rho of the recipe that `mine` uses.", "Vectors", cells, 3, notes)
+
+
+def discovery(sources: Sources) -> Table:
+    summary = sources.summary
+    cells: list[Cell] = [
+        estimated(system, measure, interval)
+        for system, measures in summary["systems"].items()
+        for measure, interval in measures.items()
+    ]
+    bands = "; ".join(f"{band}: {hits} of {n:,}" for band, (n, hits) in summary["bands"].items())
+    notes = [
+        f"{summary['excluded']:,} documents were left out. {summary['hits']} of the "
+        f"{summary['candidates']:,} candidates are hits, so chance has an AUC of 0.5 and a "
+        f"precision of {summary['hits'] / summary['candidates']:.2f}.",
+        f"Hits by band of frequency are {bands}.",
+        "Co-occurrence counts the documents shared with the query, and its share divides that by "
+        "the candidate's documents. Intervals are 95%, over candidates.",
+    ]
+    title = f'Discovery: candidates ranked against "{summary["query"]}".'
+    return Table(title, "Ranked by", cells, 3, notes)
+
+
+def _described(recipe: dict[str, Any]) -> str:
+    return (
+        "layers {first_layer} to {last_layer}, less {bert_components} components, at a share of "
+        "{bert_share}; word2vec less {static_components} components"
+    ).format(**recipe)

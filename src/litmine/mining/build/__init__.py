@@ -1,0 +1,1 @@
+"""The steps that `litmine mine` runs. They need the `workflow` extra."""

@@ -1,1 +1,0 @@
-"""What a run of the studies is to do: its settings and where its data lies."""

@@ -1,0 +1,1 @@
+"""Results as people and other programs get them: tables, files of definitions, and plots."""

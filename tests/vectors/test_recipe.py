@@ -1,0 +1,13 @@
+import numpy as np
+
+from litmine.vectors.recipe import RECIPE
+
+
+def test_the_recipe_ignores_each_layers_scale_and_offset():
+    random = np.random.default_rng(0)
+    means, rows = random.normal(size=(13, 400, 64)).astype(np.float32), np.arange(300)
+    moved = (means * random.uniform(1, 9, (13, 1, 64)) + 5).astype(np.float32)
+    bert = RECIPE.bert_part(means, 12, rows)
+    np.testing.assert_allclose(RECIPE.bert_part(moved, 12, rows), bert, atol=1e-3)
+    fused = RECIPE.fuse(bert, RECIPE.static_part(means[0], rows))
+    np.testing.assert_allclose(np.linalg.norm(fused, axis=1), 1, atol=1e-5)

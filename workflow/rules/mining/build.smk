@@ -1,0 +1,209 @@
+# A module that learns a corpus's terms and vectors. Its config names the `dataset` and `model` to
+# read, the `folder` and `logs` to write in, the number of `shards`, and the `options`.
+from calls import CALL, ENVIRONMENT, call, model_threads, needs
+
+from litmine.abbreviations.finder import SHIPPED_MODEL
+from litmine.mining.build.options import MineOptions
+
+FOLDER, LOGS, SHARDS = config["folder"], config["logs"], range(config["shards"])
+DOCUMENTS = f"{FOLDER}/documents/{{shard}}.parquet"
+options = MineOptions.from_dict(config["options"])
+
+
+wildcard_constraints:
+    shard=r"\d+",
+
+
+rule gather_documents:
+    input:
+        dataset=config["dataset"],
+    output:
+        shards=expand(DOCUMENTS, shard=SHARDS),
+        summary=f"{FOLDER}/corpus.json",
+    log:
+        f"{LOGS}/gather_documents.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(1000 + 10 * len(SHARDS), 0), minutes=(10, 0.03)),
+    params:
+        call=call("corpus.shards:ingest_corpus"),
+        arguments={
+            "corpus": "to mine",
+            "reading": vars(options.reading),
+            "exclude": options.exclude,
+        },
+        trigger=len(SHARDS),
+    script:
+        CALL
+
+
+rule survey_terms:
+    input:
+        shard=DOCUMENTS,
+    output:
+        survey=f"{FOLDER}/surveys/{{shard}}.json",
+    log:
+        f"{LOGS}/survey/{{shard}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(2000, 2), minutes=(5, 0.1)),
+    params:
+        call=call("mining.build.vocabulary:survey_shard", reads=[SHIPPED_MODEL]),
+    script:
+        CALL
+
+
+rule list_terms:
+    input:
+        surveys=expand(rules.survey_terms.output.survey, shard=SHARDS),
+        listed=f"{FOLDER}/listed.json",
+    output:
+        lexicon=f"{FOLDER}/lexicon.json",
+    log:
+        f"{LOGS}/list_terms.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(2500, 2), minutes=(5, 0.01)),
+    params:
+        call=call("mining.build.vocabulary:write_lexicon"),
+        min_count=options.min_count,
+    script:
+        CALL
+
+
+rule tag_terms:
+    input:
+        shard=DOCUMENTS,
+        lexicon=rules.list_terms.output.lexicon,
+    output:
+        index=f"{FOLDER}/tagged/{{shard}}.sqlite",
+        text=f"{FOLDER}/tagged/{{shard}}.txt",
+        counts=f"{FOLDER}/tagged/{{shard}}.json",
+    log:
+        f"{LOGS}/tag/{{shard}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 15), minutes=(5, 0.1)),
+    params:
+        call=call("mining.build.tagging:tag_shard"),
+    script:
+        CALL
+
+
+rule select_terms:
+    input:
+        lexicon=rules.list_terms.output.lexicon,
+        counts=expand(rules.tag_terms.output.counts, shard=SHARDS),
+    output:
+        terms=f"{FOLDER}/terms.json",
+    log:
+        f"{LOGS}/select_terms.log",
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 5), minutes=(5, 0.01)),
+    params:
+        call=call("mining.build.tagging:select_terms"),
+        max_terms=options.max_terms,
+        min_count=options.min_count,
+        listed_min_count=options.listed_min_count,
+    script:
+        CALL
+
+
+rule train_term_word2vec:
+    input:
+        texts=expand(rules.tag_terms.output.text, shard=SHARDS),
+    output:
+        vectors=f"{FOLDER}/word2vec.bin",
+    log:
+        f"{LOGS}/word2vec.log",
+    conda:
+        ENVIRONMENT
+    threads: 1 if options.deterministic else model_threads(workflow)
+    resources:
+        **needs(mb=(2000, 2), minutes=(10, 0.3 if options.deterministic else 0.05)),
+    params:
+        call=call("mining.build.learning:train_static"),
+        seed=options.seed,
+        deterministic=options.deterministic,
+    script:
+        CALL
+
+
+rule sample_term_contexts:
+    input:
+        documents=DOCUMENTS,
+        terms=rules.select_terms.output.terms,
+        model=config["model"],
+    output:
+        sentences=f"{FOLDER}/sentences/{{shard}}.parquet",
+        scan=f"{FOLDER}/contexts/{{shard}}.npy",
+    log:
+        f"{LOGS}/contexts/{{shard}}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(2000, 0), minutes=(5, 0.1)),
+    params:
+        call=call("mining.build.learning:scan_terms", version=2),
+        n=options.contexts,
+        seed=options.seed,
+    script:
+        CALL
+
+
+rule encode_terms:
+    input:
+        sentences=expand(rules.sample_term_contexts.output.sentences, shard=SHARDS),
+        scans=expand(rules.sample_term_contexts.output.scan, shard=SHARDS),
+        terms=rules.select_terms.output.terms,
+        model=config["model"],
+    output:
+        means=f"{FOLDER}/layers.npz",
+    log:
+        f"{LOGS}/encode_terms.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: model_threads(workflow)
+    resources:
+        **needs(mb=(4000 + options.max_terms // 10, 0), minutes=(30, 1)),
+        gpu=1,
+    params:
+        call=call("mining.build.learning:encode_terms"),
+        n=options.contexts,
+        precision=options.precision,
+    script:
+        CALL
+
+
+STATIC = {"static": rules.train_term_word2vec.output.vectors}
+BERT = {"means": rules.encode_terms.output.means}
+INGREDIENTS = {"word2vec": STATIC, "bert": BERT, "fused": STATIC | BERT}
+
+
+rule apply_recipe:
+    input:
+        unpack(lambda wildcards: INGREDIENTS[wildcards.method]),
+        terms=rules.select_terms.output.terms,
+    output:
+        vectors=f"{FOLDER}/vectors/{{method}}.bin",
+    log:
+        f"{LOGS}/recipe/{{method}}.log",
+    wildcard_constraints:
+        method="word2vec|bert|fused",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(1000, 3)),
+    params:
+        call=call("mining.build.learning:write_term_vectors"),
+    script:
+        CALL

@@ -1,0 +1,138 @@
+from functools import partial
+
+from calls import CALL, ENVIRONMENT, call, needs
+from plan import RESOURCES, one_of, plan_of
+
+from litmine.experiments.report import TEMPLATES, captions
+from litmine.experiments.setup.outputs import PAPERS, title_of
+
+plan = plan_of(config)
+describe = partial(captions.describe, plan.settings, plan.catalogue)
+
+
+rule describe_setup:
+    input:
+        model=lambda wildcards: plan.model(describe(wildcards.topic).role),
+        corpora=lambda wildcards: expand(
+            rules.ingest_corpus.output.summary,
+            corpus=describe(wildcards.topic).corpora,
+        ),
+        obstacle=lambda wildcards: (
+            rules.check_pretraining.output
+            if wildcards.topic == "pilot" and plan.settings.embeddings.pretraining.enabled
+            else []
+        ),
+    output:
+        setup=f"{plan.out}/{{study}}/setup/{{topic}}.json",
+    log:
+        f"{plan.logs}/describe/{{study}}/{{topic}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(mb=(300, 0), minutes=(1, 0)),
+    params:
+        call=call("experiments.report.captions:write_setup"),
+        arguments=lambda wildcards: describe(wildcards.topic).wording,
+    script:
+        CALL
+
+
+rule table:
+    input:
+        unpack(lambda wildcards: plan.sources_of(wildcards.study, wildcards.output)),
+    output:
+        md=f"{plan.out}/{{study}}/{{output}}.md",
+        tex=f"{plan.out}/{{study}}/{{output}}.tex",
+        tsv=report(
+            f"{plan.out}/{{study}}/{{output}}.tsv",
+            caption="../../report/output.rst",
+            category="{study}",
+            labels={"output": "{output}"},
+        ),
+    log:
+        f"{plan.logs}/{{study}}/{{output}}.log",
+    wildcard_constraints:
+        output=one_of(plan.outputs_in("tsv")),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=(2, 0)),
+    params:
+        call=call("experiments.report.rendering:write_table"),
+        trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
+    script:
+        CALL
+
+
+rule figure:
+    input:
+        unpack(lambda wildcards: plan.sources_of(wildcards.study, wildcards.output)),
+    output:
+        png=report(
+            f"{plan.out}/{{study}}/{{output}}.png",
+            caption="../../report/output.rst",
+            category="{study}",
+            labels={"output": "{output}"},
+        ),
+        pdf=f"{plan.out}/{{study}}/{{output}}.pdf",
+    log:
+        f"{plan.logs}/{{study}}/{{output}}.log",
+    wildcard_constraints:
+        output=one_of(plan.outputs_in("png")),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(minutes=(2, 0)),
+    params:
+        call=call("experiments.report.rendering:write_figure"),
+        trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
+    script:
+        CALL
+
+
+rule judge_claims:
+    input:
+        rules=RESOURCES / "claims.tsv",
+        embeddings=rules.measure_embedding_claims.output.findings,
+        abbreviations=rules.measure_abbreviation_claims.output.findings,
+        setups=[f"{plan.embeddings}/setup/main.json", f"{plan.abbreviations}/setup/rerankers.json"],
+    output:
+        claims=report(
+            f"{plan.out}/claims.tsv", caption="../../report/claims.rst", category="claims"
+        ),
+    log:
+        f"{plan.logs}/claims/verdicts.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(),
+    params:
+        call=call("experiments.report.verdicts:write_claims"),
+        settings=plan.publishable_settings,
+    script:
+        CALL
+
+
+rule html_report:
+    input:
+        **plan.inputs(),
+        claims=rules.judge_claims.output.claims,
+        mistakes=rules.list_mistakes.output.mistakes,
+        topics=plan.sources_of_papers(),
+        published=[f"{RESOURCES}/published/{study}.tsv" for study in PAPERS],
+    output:
+        report=f"{plan.out}/report.html",
+    log:
+        f"{plan.logs}/report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(),
+    params:
+        call=call(
+            "experiments.report.html_report:write_report", reads=sorted(TEMPLATES.glob("report.*"))
+        ),
+        arguments={"results": plan.out, "logs": plan.logs},
+        settings=plan.publishable_settings,
+    script:
+        CALL
