@@ -7,6 +7,6 @@ seed: 0
 
 # embeddings:
 #   model: google-bert/bert-base-cased
-#   sizes: [2, 5, 10]
+#   sizes: [10, 50, 100]
 # abbreviations:
 #   context: sentence

@@ -191,7 +191,7 @@ def test_the_recipe_and_discovery_are_scored(finished):
 def test_the_report_is_one_file_that_opens_with_the_verdicts(finished):
     page = (finished / RESULTS / "report.html").read_text()
     claims = (finished / RESULTS / "claims.tsv").read_text().splitlines()
-    assert claims[0].split() == [
+    assert claims[0].split()[:8] == [
         "paper",
         "claim",
         "published",

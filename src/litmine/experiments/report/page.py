@@ -90,7 +90,7 @@ def _require_same(parts: dict[str, Part], names: Iterable[str], *settings: str) 
         if len(used) > 1:
             raise LitmineError(
                 f"The parts {' and '.join(used.values())} differ in `{setting}`, so they cannot "
-                "be compared. Make one again, or take it out of the record."
+                "be compared. Make one again, or delete its folder."
             )
 
 
@@ -110,7 +110,7 @@ def _checked(datasets: list[Path], parts: dict[str, Part]) -> dict[str, Path]:
 
 def _paths(datasets: dict[str, Path], names: list[str]) -> list[Path]:
     if missing := [name for name in names if name not in datasets]:
-        raise LitmineError(f"The record needs {missing[0]}. Add it to this run's settings.")
+        raise LitmineError(f"The kept measurements need {missing[0]}. Add it to this run's settings.")
     return [datasets[name] for name in names]
 
 

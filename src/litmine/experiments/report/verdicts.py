@@ -31,6 +31,7 @@ class Claim(NamedTuple):
     high: float | None
     verdict: str
     note: str
+    in_words: str
 
     def figures(self) -> str:
         if self.ours is None:
@@ -100,9 +101,8 @@ def _judged(
                 "static vectors score {}.".format(rule["published_static"], **finding)
             )
     value, low, high = (round(each, 4) for each in found) if found else (None,) * 3
-    return Claim(
-        paper, rule["claim"], rule["published"], value, low, high, verdict, " ".join(notes)
-    )
+    claim, published, note = rule["claim"], rule["published"], " ".join(notes)
+    return Claim(paper, claim, published, value, low, high, verdict, note, rule["in_words"])
 
 
 def _stand_ins(
