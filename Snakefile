@@ -33,6 +33,7 @@ wildcard_constraints:
     study="embeddings|abbreviations|mining",
 
 
+include: "workflow/rules/setup/job.smk"
 include: "workflow/rules/setup/data.smk"
 include: "workflow/rules/setup/demo.smk"
 include: "workflow/rules/corpus/shards.smk"

@@ -7,6 +7,7 @@ from litmine.mining.folder import WORK
 configfile: f"{WORK}/job.json"
 
 
+include: "rules/setup/job.smk"
 include: "rules/mining/folder.smk"
 
 

@@ -1,27 +1,23 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import one_of, plan_of
 
 plan = plan_of(config)
 
 
-rule build_suffix_arrays:
+use rule job as build_suffix_arrays with:
     input:
         shard=f"{plan.corpus}/documents/{{shard}}.parquet",
     output:
         folder=directory(f"{plan.corpus}/suffix_arrays/{{shard}}"),
     log:
         f"{plan.logs}/suffix_arrays/{{corpus}}/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 0), minutes=(5, 0.02)),
     params:
         call=call("experiments.abbreviations.suffix_array:index_shard"),
-    script:
-        CALL
 
 
-rule list_patterns:
+use rule job as list_patterns with:
     input:
         gold=plan.dataset("{benchmark}"),
         questions=rules.run_ab3p.output.questions,
@@ -30,17 +26,13 @@ rule list_patterns:
         patterns=f"{plan.abbreviations}/counts/{{benchmark}}/patterns.json",
     log:
         f"{plan.logs}/list_patterns/{{benchmark}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 10)),
     params:
         call=call("experiments.abbreviations.frequency:write_patterns"),
-    script:
-        CALL
 
 
-rule count_in_corpus:
+use rule job as count_in_corpus with:
     input:
         folder=rules.build_suffix_arrays.output.folder,
         patterns=rules.list_patterns.output.patterns,
@@ -48,17 +40,13 @@ rule count_in_corpus:
         counts=f"{plan.abbreviations}/counts/{{benchmark}}/{{corpus}}/{{shard}}.json",
     log:
         f"{plan.logs}/count/{{benchmark}}/{{corpus}}/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 0), minutes=(2, 0.003)),
     params:
         call=call("experiments.abbreviations.frequency:count_in_index"),
-    script:
-        CALL
 
 
-rule count_in_gold:
+use rule job as count_in_gold with:
     input:
         gold=plan.gold,
         patterns=rules.list_patterns.output.patterns,
@@ -66,17 +54,13 @@ rule count_in_gold:
         counts=f"{plan.abbreviations}/counts/{{benchmark}}/gold.json",
     log:
         f"{plan.logs}/count/{{benchmark}}/gold.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 10)),
     params:
         call=call("experiments.abbreviations.frequency:count_in_gold"),
-    script:
-        CALL
 
 
-rule count_candidates:
+use rule job as count_candidates with:
     input:
         gold=plan.dataset("{benchmark}"),
         questions=rules.run_ab3p.output.questions,
@@ -95,12 +79,8 @@ rule count_candidates:
         f"{plan.logs}/candidates/{{benchmark}}.log",
     wildcard_constraints:
         benchmark=one_of(plan.gold_sets),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 10)),
     params:
         call=call("experiments.abbreviations.frequency:write_candidates"),
         corpora_hold_gold=plan.settings.abbreviations.corpora_hold_gold,
-    script:
-        CALL

@@ -1,10 +1,10 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import plan_of
 
 plan = plan_of(config)
 
 
-rule score_systems:
+use rule job as score_systems with:
     input:
         gold=plan.gold,
         questions=plan.of_gold_sets("questions"),
@@ -13,17 +13,13 @@ rule score_systems:
         summary=f"{plan.abbreviations}/summaries/systems.json",
     log:
         f"{plan.logs}/score_systems.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(800, 30)),
     params:
         call=call("experiments.abbreviations.answers:summarise_systems"),
-    script:
-        CALL
 
 
-rule rerank:
+use rule job as rerank with:
     input:
         gold=plan.gold,
         questions=plan.of_gold_sets("questions"),
@@ -32,17 +28,13 @@ rule rerank:
         summary=f"{plan.abbreviations}/summaries/rerankers.json",
     log:
         f"{plan.logs}/rerank.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 30)),
     params:
         call=call("experiments.abbreviations.reranking:summarise_rerankers"),
-    script:
-        CALL
 
 
-rule measure_abbreviation_claims:
+use rule job as measure_abbreviation_claims with:
     input:
         gold=plan.gold,
         questions=plan.of_gold_sets("questions"),
@@ -51,17 +43,13 @@ rule measure_abbreviation_claims:
         findings=f"{plan.abbreviations}/findings.json",
     log:
         f"{plan.logs}/claims/abbreviations.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 30), minutes=(5, 0.1)),
     params:
         call=call("experiments.abbreviations.claims:write_findings"),
-    script:
-        CALL
 
 
-rule list_mistakes:
+use rule job as list_mistakes with:
     input:
         gold=plan.gold,
         questions=plan.of_gold_sets("questions"),
@@ -70,11 +58,7 @@ rule list_mistakes:
         mistakes=f"{plan.abbreviations}/mistakes.json",
     log:
         f"{plan.logs}/claims/mistakes.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 10)),
     params:
         call=call("experiments.abbreviations.mistakes:write_mistakes"),
-    script:
-        CALL

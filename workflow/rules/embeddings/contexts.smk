@@ -1,4 +1,4 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import plan_of
 
 plan = plan_of(config)
@@ -6,24 +6,18 @@ plan = plan_of(config)
 CONTEXT_CAP = max(5000, *plan.passes["base", "long"])
 
 
-rule list_benchmark_words:
+use rule job as list_benchmark_words with:
     input:
         benchmarks=plan.benchmarks,
     output:
         words=f"{plan.embeddings}/words.json",
     log:
         f"{plan.logs}/benchmark_words.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(),
     params:
         call=call("experiments.embeddings.pairs:write_benchmark_words"),
-    script:
-        CALL
 
 
-rule scan_contexts:
+use rule job as scan_contexts with:
     input:
         sentences=plan.sentences,
         words=rules.list_benchmark_words.output.words,
@@ -32,37 +26,29 @@ rule scan_contexts:
         eligible=f"{plan.embeddings}/contexts/{{context}}/shards/{{shard}}.npy",
     log:
         f"{plan.logs}/scan_contexts/{{context}}/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 4), minutes=(5, 0.1)),
     params:
         call=call("experiments.embeddings.sampling:scan_shard"),
         seed=plan.settings.seed,
         cap=CONTEXT_CAP,
-    script:
-        CALL
 
 
-rule merge_contexts:
+use rule job as merge_contexts with:
     input:
         scans=expand(rules.scan_contexts.output.eligible, shard=plan.shards, allow_missing=True),
     output:
         eligible=f"{plan.embeddings}/contexts/{{context}}/eligible.npy",
     log:
         f"{plan.logs}/merge_contexts/{{context}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2500, 0.2), minutes=(5, 0.005)),
     params:
         call=call("experiments.embeddings.sampling:merge_scans"),
         cap=CONTEXT_CAP,
-    script:
-        CALL
 
 
-rule sample_contexts:
+use rule job as sample_contexts with:
     input:
         eligible=rules.merge_contexts.output.eligible,
         sentences=expand(plan.sentences, shard=plan.shards),
@@ -71,12 +57,8 @@ rule sample_contexts:
         sample=f"{plan.embeddings}/contexts/{{context}}/n{{n}}.parquet",
     log:
         f"{plan.logs}/sample_contexts/{{context}}/n{{n}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1500, 3), minutes=(5, 0.01)),
     params:
         call=call("experiments.embeddings.sampling:write_sample"),
         cap=CONTEXT_CAP,
-    script:
-        CALL

@@ -4,7 +4,7 @@ from plan import plan_of, sizes_of
 plan = plan_of(config)
 
 
-rule cover_pairs:
+use rule job as cover_pairs with:
     input:
         benchmarks=plan.benchmarks,
         words=rules.list_benchmark_words.output.words,
@@ -15,14 +15,10 @@ rule cover_pairs:
         coverage=f"{plan.embeddings}/coverage.json",
     log:
         f"{plan.logs}/cover_pairs.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1500, 3)),
     params:
         call=call("experiments.embeddings.pairs:write_coverage"),
-    script:
-        CALL
 
 
 checkpoint check_pretraining:
@@ -46,7 +42,7 @@ checkpoint check_pretraining:
         CALL
 
 
-rule pretrain:
+use rule job as pretrain with:
     input:
         sentences=expand(plan.sentences, shard=plan.shards),
         base=plan.model("base"),
@@ -56,8 +52,6 @@ rule pretrain:
         record=plan.model("pretrained"),
     log:
         f"{plan.logs}/pretrain.log",
-    conda:
-        ENVIRONMENT
     threads: model_threads(workflow)
     resources:
         **needs(mb=(12000, 0), minutes=(30 + plan.settings.embeddings.pretraining.steps // 100, 0)),
@@ -68,11 +62,9 @@ rule pretrain:
         precision=plan.settings.precision,
         insist_on_gpu=plan.settings.insist_on_gpu,
         seed=plan.settings.seed,
-    script:
-        CALL
 
 
-rule extract:
+use rule job as extract with:
     input:
         sample=lambda wildcards: f"{plan.embeddings}/contexts/{wildcards.context}/n{max(sizes_of(wildcards))}.parquet",
         coverage=rules.cover_pairs.output.coverage,
@@ -81,8 +73,6 @@ rule extract:
         sums=f"{plan.embeddings}/vectors/{{model}}/{{context}}/n{{sizes}}/shards/{{shard}}.npz",
     log:
         f"{plan.logs}/extract/{{model}}/{{context}}/n{{sizes}}/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     threads: model_threads(workflow)
     resources:
         **needs(mb=(8000, 8), minutes=(60, 2)),
@@ -94,11 +84,9 @@ rule extract:
         shards=plan.settings.embeddings.extraction_shards,
         precision=plan.settings.precision,
         insist_on_gpu=plan.settings.insist_on_gpu,
-    script:
-        CALL
 
 
-rule average_vectors:
+use rule job as average_vectors with:
     input:
         sums=expand(
             rules.extract.output.sums,
@@ -111,12 +99,8 @@ rule average_vectors:
         layout=f"{plan.embeddings}/vectors/{{model}}/{{context}}/n{{sizes}}/layout.json",
     log:
         f"{plan.logs}/average_vectors/{{model}}/{{context}}/n{{sizes}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 3)),
     params:
         call=call("experiments.embeddings.means:write_means"),
         sizes=sizes_of,
-    script:
-        CALL

@@ -1,10 +1,10 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import one_of, plan_of, sizes_of
 
 plan = plan_of(config)
 
 
-rule score_layer:
+use rule job as score_layer with:
     input:
         means=lambda wildcards: plan.of_pass(
             wildcards.model, wildcards.context, wildcards.n, "means.npy"
@@ -20,17 +20,13 @@ rule score_layer:
     wildcard_constraints:
         benchmark=one_of(plan.settings.embeddings.benchmarks),
         layer=one_of(plan.layers),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(300, 0), minutes=(1, 0)),
     params:
         call=call("experiments.embeddings.scoring:score_layer"),
-    script:
-        CALL
 
 
-rule score_static:
+use rule job as score_static with:
     input:
         vectors=f"{plan.embeddings}/static/{{static}}.bin",
         coverage=rules.cover_pairs.output.coverage,
@@ -41,17 +37,13 @@ rule score_static:
     wildcard_constraints:
         benchmark=one_of(plan.settings.embeddings.benchmarks),
         static=r"(word2vec|glove)-[1-9]\d*",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(minutes=(2, 0.002)),
     params:
         call=call("experiments.embeddings.static:score_static"),
-    script:
-        CALL
 
 
-rule score_biowordvec:
+use rule job as score_biowordvec with:
     input:
         dataset=plan.dataset("BioWordVec"),
         coverage=rules.cover_pairs.output.coverage,
@@ -61,17 +53,13 @@ rule score_biowordvec:
         f"{plan.logs}/score/biowordvec/{{benchmark}}.log",
     wildcard_constraints:
         benchmark=one_of(plan.settings.embeddings.benchmarks),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(minutes=(2, 0.002)),
     params:
         call=call("experiments.embeddings.static:score_published"),
-    script:
-        CALL
 
 
-rule collect_cosines:
+use rule job as collect_cosines with:
     input:
         scores=lambda wildcards: plan.scores_of(wildcards.system),
         coverage=rules.cover_pairs.output.coverage,
@@ -81,17 +69,13 @@ rule collect_cosines:
         f"{plan.logs}/collect_cosines/{{system}}.log",
     wildcard_constraints:
         system=one_of(plan.systems),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 20)),
     params:
         call=call("experiments.embeddings.correlations:collect_cosines"),
-    script:
-        CALL
 
 
-rule measure_seed_spread:
+use rule job as measure_seed_spread with:
     input:
         sums=rules.average_vectors.input.sums,
         eligible=rules.merge_contexts.output.eligible,
@@ -101,18 +85,14 @@ rule measure_seed_spread:
         spread=f"{plan.embeddings}/vectors/{{model}}/{{context}}/n{{sizes}}/spread.json",
     log:
         f"{plan.logs}/seed_spread/{{model}}/{{context}}/n{{sizes}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 3), minutes=(5, 0.005)),
     params:
         call=call("experiments.embeddings.means:write_spread"),
         sizes=sizes_of,
-    script:
-        CALL
 
 
-rule correlate:
+use rule job as correlate with:
     input:
         unpack(lambda wildcards: plan.compared_in([wildcards.topic], checkpoints)),
         benchmarks=plan.benchmarks,
@@ -122,18 +102,14 @@ rule correlate:
         f"{plan.logs}/correlate/{{topic}}.log",
     wildcard_constraints:
         topic="main|split|pilot",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 100), minutes=(5, 2)),
     params:
         call=call("experiments.embeddings.correlations:summarise_cosines"),
         sizes=lambda wildcards: plan.settings.embeddings.sizes_of(wildcards.topic),
-    script:
-        CALL
 
 
-rule measure_embedding_claims:
+use rule job as measure_embedding_claims with:
     input:
         unpack(lambda _: plan.compared_in(["main", "pilot"], checkpoints)),
         benchmarks=plan.benchmarks,
@@ -141,17 +117,13 @@ rule measure_embedding_claims:
         findings=f"{plan.embeddings}/findings.json",
     log:
         f"{plan.logs}/claims/embeddings.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 100), minutes=(5, 2)),
     params:
         call=call("experiments.embeddings.claims:write_findings"),
-    script:
-        CALL
 
 
-rule count_contexts:
+use rule job as count_contexts with:
     input:
         long=f"{plan.embeddings}/contexts/long/eligible.npy",
         short=f"{plan.embeddings}/contexts/short/eligible.npy",
@@ -163,11 +135,7 @@ rule count_contexts:
         summary=f"{plan.embeddings}/summaries/contexts.json",
     log:
         f"{plan.logs}/count_contexts.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1500, 3), minutes=(5, 0.01)),
     params:
         call=call("experiments.embeddings.sampling:summarise_contexts"),
-    script:
-        CALL

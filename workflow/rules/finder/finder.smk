@@ -1,4 +1,4 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import one_of, plan_of
 
 plan = plan_of(config)
@@ -11,42 +11,34 @@ EARLIER = {
 CORPUS_SHARDS = {"corpus": plan.settings.abbreviations.corpora, "shard": plan.shards}
 
 
-rule harvest_definitions:
+use rule job as harvest_definitions with:
     input:
         shard=f"{plan.corpus}/documents/{{shard}}.parquet",
     output:
         harvest=f"{FINDER}/harvests/{{corpus}}/{{shard}}.json",
     log:
         f"{plan.logs}/finder/harvest/{{corpus}}/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1500, 0), minutes=(5, 0.05)),
     params:
         call=call("experiments.finder.lexicon:harvest_shard"),
         shards=plan.settings.shards,
-    script:
-        CALL
 
 
-rule build_lexicon:
+use rule job as build_lexicon with:
     input:
         harvests=expand(rules.harvest_definitions.output.harvest, **CORPUS_SHARDS),
     output:
         lexicon=f"{FINDER}/lexicon.npz",
     log:
         f"{plan.logs}/finder/lexicon.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 20), minutes=(10, 0.2)),
     params:
         call=call("experiments.finder.lexicon:write_lexicon"),
-    script:
-        CALL
 
 
-rule train_finder:
+use rule job as train_finder with:
     input:
         gold=plan.gold,
         lexicon=rules.build_lexicon.output.lexicon,
@@ -54,18 +46,14 @@ rule train_finder:
         model=f"{FINDER}/model.npz",
     log:
         f"{plan.logs}/finder/train.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1500, 50), minutes=(10, 1)),
     params:
         call=call("experiments.finder.training:write_model"),
         seed=plan.settings.seed,
-    script:
-        CALL
 
 
-rule list_finder_questions:
+use rule job as list_finder_questions with:
     input:
         gold=plan.dataset("{benchmark}"),
         lexicon=rules.build_lexicon.output.lexicon,
@@ -73,14 +61,10 @@ rule list_finder_questions:
         questions=f"{FINDER}/questions/{{benchmark}}.parquet",
     log:
         f"{plan.logs}/finder/questions/{{benchmark}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 20)),
     params:
         call=call("experiments.finder.evidence:write_finder_questions"),
-    script:
-        CALL
 
 
 use rule ask_bert as ask_bert_for_finder with:
@@ -110,7 +94,7 @@ use rule join_answers as join_answers_for_finder with:
         f"{plan.logs}/finder/join_answers/{{benchmark}}.log",
 
 
-rule list_finder_patterns:
+use rule job as list_finder_patterns with:
     input:
         gold=plan.gold,
         lexicon=rules.build_lexicon.output.lexicon,
@@ -118,14 +102,10 @@ rule list_finder_patterns:
         patterns=f"{FINDER}/counts/patterns.json",
     log:
         f"{plan.logs}/finder/patterns.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 20)),
     params:
         call=call("experiments.finder.evidence:write_finder_patterns"),
-    script:
-        CALL
 
 
 use rule count_in_corpus as count_in_corpus_for_finder with:
@@ -148,7 +128,7 @@ use rule count_in_gold as count_in_gold_for_finder with:
         f"{plan.logs}/finder/count/gold.log",
 
 
-rule predict_unseen_set:
+use rule job as predict_unseen_set with:
     input:
         gold=plan.gold,
         lexicon=rules.build_lexicon.output.lexicon,
@@ -163,19 +143,15 @@ rule predict_unseen_set:
         f"{plan.logs}/finder/predict/{{benchmark}}.log",
     wildcard_constraints:
         benchmark=one_of(plan.gold_sets),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1500, 50), minutes=(10, 1)),
     params:
         call=call("experiments.finder.evaluation:write_unseen_predictions"),
         corpora_hold_gold=plan.settings.abbreviations.corpora_hold_gold,
         seed=plan.settings.seed,
-    script:
-        CALL
 
 
-rule compare_finder:
+use rule job as compare_finder with:
     input:
         gold=plan.gold,
         questions=plan.of_gold_sets("questions"),
@@ -185,11 +161,7 @@ rule compare_finder:
         summary=f"{plan.abbreviations}/summaries/finder.json",
     log:
         f"{plan.logs}/finder/compare.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 50)),
     params:
         call=call("experiments.finder.evaluation:summarise_comparison"),
-    script:
-        CALL

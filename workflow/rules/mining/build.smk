@@ -1,6 +1,6 @@
 # A module that learns a corpus's terms and vectors. Its config names the `dataset` and `model` to
 # read, the `folder` and `logs` to write in, the number of `shards`, and the `options`.
-from calls import CALL, ENVIRONMENT, call, model_threads, needs
+from calls import call, model_threads, needs
 
 from litmine.abbreviations.finder import SHIPPED_MODEL
 from litmine.mining.build.options import MineOptions
@@ -10,11 +10,14 @@ DOCUMENTS = f"{FOLDER}/documents/{{shard}}.parquet"
 options = MineOptions.from_dict(config["options"])
 
 
+include: "../setup/job.smk"
+
+
 wildcard_constraints:
     shard=r"\d+",
 
 
-rule gather_documents:
+use rule job as gather_documents with:
     input:
         dataset=config["dataset"],
     output:
@@ -22,8 +25,6 @@ rule gather_documents:
         summary=f"{FOLDER}/corpus.json",
     log:
         f"{LOGS}/gather_documents.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000 + 10 * len(SHARDS), 0), minutes=(10, 0.03)),
     params:
@@ -34,28 +35,22 @@ rule gather_documents:
             "exclude": options.exclude,
         },
         trigger=len(SHARDS),
-    script:
-        CALL
 
 
-rule survey_terms:
+use rule job as survey_terms with:
     input:
         shard=DOCUMENTS,
     output:
         survey=f"{FOLDER}/surveys/{{shard}}.json",
     log:
         f"{LOGS}/survey/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 2), minutes=(5, 0.1)),
     params:
         call=call("mining.build.vocabulary:survey_shard", reads=[SHIPPED_MODEL]),
-    script:
-        CALL
 
 
-rule list_terms:
+use rule job as list_terms with:
     input:
         surveys=expand(rules.survey_terms.output.survey, shard=SHARDS),
         listed=f"{FOLDER}/listed.json",
@@ -63,18 +58,14 @@ rule list_terms:
         lexicon=f"{FOLDER}/lexicon.json",
     log:
         f"{LOGS}/list_terms.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2500, 2), minutes=(5, 0.01)),
     params:
         call=call("mining.build.vocabulary:write_lexicon"),
         min_count=options.min_count,
-    script:
-        CALL
 
 
-rule tag_terms:
+use rule job as tag_terms with:
     input:
         shard=DOCUMENTS,
         lexicon=rules.list_terms.output.lexicon,
@@ -84,17 +75,13 @@ rule tag_terms:
         counts=f"{FOLDER}/tagged/{{shard}}.json",
     log:
         f"{LOGS}/tag/{{shard}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 15), minutes=(5, 0.1)),
     params:
         call=call("mining.build.tagging:tag_shard"),
-    script:
-        CALL
 
 
-rule select_terms:
+use rule job as select_terms with:
     input:
         lexicon=rules.list_terms.output.lexicon,
         counts=expand(rules.tag_terms.output.counts, shard=SHARDS),
@@ -103,8 +90,6 @@ rule select_terms:
     log:
         f"{LOGS}/select_terms.log",
     priority: 2
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 5), minutes=(5, 0.01)),
     params:
@@ -112,19 +97,15 @@ rule select_terms:
         max_terms=options.max_terms,
         min_count=options.min_count,
         listed_min_count=options.listed_min_count,
-    script:
-        CALL
 
 
-rule train_term_word2vec:
+use rule job as train_term_word2vec with:
     input:
         texts=expand(rules.tag_terms.output.text, shard=SHARDS),
     output:
         vectors=f"{FOLDER}/word2vec.bin",
     log:
         f"{LOGS}/word2vec.log",
-    conda:
-        ENVIRONMENT
     threads: 1 if options.deterministic else model_threads(workflow)
     resources:
         **needs(mb=(2000, 2), minutes=(10, 0.3 if options.deterministic else 0.05)),
@@ -132,11 +113,9 @@ rule train_term_word2vec:
         call=call("mining.build.learning:train_static"),
         seed=options.seed,
         deterministic=options.deterministic,
-    script:
-        CALL
 
 
-rule sample_term_contexts:
+use rule job as sample_term_contexts with:
     input:
         documents=DOCUMENTS,
         terms=rules.select_terms.output.terms,
@@ -147,19 +126,15 @@ rule sample_term_contexts:
     log:
         f"{LOGS}/contexts/{{shard}}.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 0), minutes=(5, 0.1)),
     params:
         call=call("mining.build.learning:scan_terms", version=2),
         n=options.contexts,
         seed=options.seed,
-    script:
-        CALL
 
 
-rule encode_terms:
+use rule job as encode_terms with:
     input:
         sentences=expand(rules.sample_term_contexts.output.sentences, shard=SHARDS),
         scans=expand(rules.sample_term_contexts.output.scan, shard=SHARDS),
@@ -170,8 +145,6 @@ rule encode_terms:
     log:
         f"{LOGS}/encode_terms.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     threads: model_threads(workflow)
     resources:
         **needs(mb=(4000 + options.max_terms // 10, 0), minutes=(30, 1)),
@@ -180,8 +153,6 @@ rule encode_terms:
         call=call("mining.build.learning:encode_terms"),
         n=options.contexts,
         precision=options.precision,
-    script:
-        CALL
 
 
 STATIC = {"static": rules.train_term_word2vec.output.vectors}
@@ -189,7 +160,7 @@ BERT = {"means": rules.encode_terms.output.means}
 INGREDIENTS = {"word2vec": STATIC, "bert": BERT, "fused": STATIC | BERT}
 
 
-rule apply_recipe:
+use rule job as apply_recipe with:
     input:
         unpack(lambda wildcards: INGREDIENTS[wildcards.method]),
         terms=rules.select_terms.output.terms,
@@ -199,11 +170,7 @@ rule apply_recipe:
         f"{LOGS}/recipe/{{method}}.log",
     wildcard_constraints:
         method="word2vec|bert|fused",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(1000, 3)),
     params:
         call=call("mining.build.learning:write_term_vectors"),
-    script:
-        CALL

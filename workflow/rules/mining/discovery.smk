@@ -1,6 +1,6 @@
 from dataclasses import asdict
 
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import plan_of
 
 from litmine.corpus.documents import Reading
@@ -37,28 +37,24 @@ module build:
         }
 
 
-use rule * from build
+use rule * from build exclude job
 
 
-rule list_candidates:
+use rule job as list_candidates with:
     input:
         dataset=plan.dataset(plan.settings.discovery.candidates),
     output:
         listed=rules.list_terms.input.listed,
     log:
         f"{plan.logs}/discovery/list_candidates.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 30)),
     params:
         call=call("mining.build.vocabulary:write_listed"),
         arguments={"entries": [[plan.settings.discovery.query]]},
-    script:
-        CALL
 
 
-rule score_discovery:
+use rule job as score_discovery with:
     input:
         terms=rules.select_terms.output.terms,
         shards=expand(rules.tag_terms.output.index, shard=plan.shards),
@@ -69,12 +65,8 @@ rule score_discovery:
         summary=f"{plan.out}/mining/summaries/discovery.json",
     log:
         f"{plan.logs}/discovery/score.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 0.1), minutes=(10, 0.001)),
     params:
         call=call("experiments.mining.discovery:summarise_discovery"),
         arguments={"query": plan.settings.discovery.query},
-    script:
-        CALL

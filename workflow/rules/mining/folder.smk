@@ -1,7 +1,7 @@
 # The folder of `litmine mine`. The config is the request that the command wrote.
 from dataclasses import asdict
 
-from calls import CALL, ENVIRONMENT, call, local_model_stamp, needs
+from calls import call, local_model_stamp, needs
 
 from litmine.mining.build.options import MineOptions
 from litmine.mining.folder import INDEX, VECTORS, WORK
@@ -23,59 +23,47 @@ module build:
         }
 
 
-use rule * from build
+use rule * from build exclude job
 
 
-rule name_corpus:
+use rule job as name_corpus with:
     output:
         record=rules.gather_documents.input.dataset,
     log:
         f"{WORK}/logs/name_corpus.log",
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         call=call("files.datasets:record_dataset"),
         arguments={"name": "corpus", "paths": config["paths"], "checksum": None, "problem": None},
         # A corpus may be a million files, too many to be inputs, so a digest stands for them.
         trigger=config["stamp"],
-    script:
-        CALL
 
 
-rule store_listed:
+use rule job as store_listed with:
     output:
         listed=rules.list_terms.input.listed,
     log:
         f"{WORK}/logs/store_listed.log",
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         call=call("mining.build.vocabulary:write_listed"),
         arguments={"entries": config["listed"]},
-    script:
-        CALL
 
 
-rule fetch_encoder:
+use rule job as fetch_encoder with:
     output:
         record=rules.encode_terms.input.model,
     log:
         f"{WORK}/logs/fetch_encoder.log",
     priority: 10
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         call=call("encoders.models:fetch_model"),
         arguments={"name": options.model, "setting": "--model"},
         trigger=local_model_stamp(options.model),
-    script:
-        CALL
 
 
-rule publish:
+use rule job as publish with:
     input:
         terms=rules.select_terms.output.terms,
         made=f"{WORK}/vectors/{options.method}.bin",
@@ -85,12 +73,8 @@ rule publish:
         vectors=VECTORS,
     log:
         f"{WORK}/logs/publish.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(minutes=(5, 0.001)),
     params:
         call=call("mining.folder:publish"),
         arguments={"source": {"corpus": config["paths"], "options": asdict(options)}},
-    script:
-        CALL

@@ -1,4 +1,4 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import plan_of
 
 plan = plan_of(config)
@@ -6,7 +6,7 @@ RECIPE = f"{plan.out}/mining/recipe-words"
 CHECKS = plan.datasets(plan.settings.recipe.checks)
 
 
-rule list_recipe_words:
+use rule job as list_recipe_words with:
     input:
         vocabulary=rules.static_text.output.vocabulary,
         checks=CHECKS,
@@ -14,14 +14,10 @@ rule list_recipe_words:
         terms=f"{RECIPE}/terms.json",
     log:
         f"{plan.logs}/recipe/words.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(600, 20)),
     params:
         call=call("experiments.mining.recipe:write_extra_terms"),
-    script:
-        CALL
 
 
 use rule sample_term_contexts as sample_recipe_contexts with:
@@ -57,7 +53,7 @@ use rule encode_terms as encode_recipe_words with:
         all_layers=True,
 
 
-rule choose_recipe:
+use rule job as choose_recipe with:
     input:
         means=plan.of_pass("base", "short", plan.settings.recipe.contexts, "means.npy"),
         layout=plan.of_pass("base", "short", plan.settings.recipe.contexts, "layout.json"),
@@ -71,12 +67,8 @@ rule choose_recipe:
         summary=f"{plan.out}/mining/summaries/recipe.json",
     log:
         f"{plan.logs}/recipe/choose.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 1), minutes=(10, 0.002)),
     params:
         call=call("experiments.mining.recipe:summarise_recipe"),
         n=plan.settings.recipe.contexts,
-    script:
-        CALL

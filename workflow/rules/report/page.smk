@@ -1,4 +1,4 @@
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import RESOURCES, ROOT, one_of, plan_of
 
 plan = plan_of(config)
@@ -6,7 +6,7 @@ plan = plan_of(config)
 KEPT_RECORD = ROOT / "docs/results/record"
 
 
-rule record_part:
+use rule job as record_part with:
     input:
         measurements=lambda wildcards: plan.files_of_part(wildcards.part, checkpoints),
     output:
@@ -15,16 +15,10 @@ rule record_part:
         f"{plan.logs}/record/{{part}}.log",
     wildcard_constraints:
         part=one_of(plan.parts),
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(),
     params:
         call=call("experiments.report.record:write_part"),
         arguments={"results": plan.out, "logs": plan.logs},
         settings=plan.publishable_settings,
-    script:
-        CALL
 
 
 rule record:
@@ -32,7 +26,7 @@ rule record:
         expand(rules.record_part.output.folder, part=plan.parts_to_record()),
 
 
-rule results_page:
+use rule job as results_page with:
     input:
         *sorted(KEPT_RECORD.rglob("provenance.json")),
         *sorted(RESOURCES.rglob("*.tsv")),
@@ -42,12 +36,8 @@ rule results_page:
         figures=directory("docs/results/figures"),
     log:
         f"{plan.logs}/results_page.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(2000, 0), minutes=(15, 0)),
     params:
         call=call("experiments.report.page:write_page"),
         arguments={"record": str(KEPT_RECORD), "resources": str(RESOURCES)},
-    script:
-        CALL

@@ -1,6 +1,6 @@
 from functools import partial
 
-from calls import CALL, ENVIRONMENT, call, needs
+from calls import call, needs
 from plan import RESOURCES, one_of, plan_of
 
 from litmine.experiments.report import TEMPLATES, captions
@@ -10,7 +10,7 @@ plan = plan_of(config)
 describe = partial(captions.describe, plan.settings, plan.catalogue)
 
 
-rule describe_setup:
+use rule job as describe_setup with:
     input:
         model=lambda wildcards: plan.model(describe(wildcards.topic).role),
         corpora=lambda wildcards: expand(
@@ -26,18 +26,14 @@ rule describe_setup:
         setup=f"{plan.out}/{{study}}/setup/{{topic}}.json",
     log:
         f"{plan.logs}/describe/{{study}}/{{topic}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(mb=(300, 0), minutes=(1, 0)),
     params:
         call=call("experiments.report.captions:write_setup"),
         arguments=lambda wildcards: describe(wildcards.topic).wording,
-    script:
-        CALL
 
 
-rule table:
+use rule job as table with:
     input:
         unpack(lambda wildcards: plan.sources_of(wildcards.study, wildcards.output)),
     output:
@@ -53,18 +49,14 @@ rule table:
         f"{plan.logs}/{{study}}/{{output}}.log",
     wildcard_constraints:
         output=one_of(plan.outputs_in("tsv")),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(minutes=(2, 0)),
     params:
         call=call("experiments.report.rendering:write_table"),
         trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
-    script:
-        CALL
 
 
-rule figure:
+use rule job as figure with:
     input:
         unpack(lambda wildcards: plan.sources_of(wildcards.study, wildcards.output)),
     output:
@@ -79,18 +71,14 @@ rule figure:
         f"{plan.logs}/{{study}}/{{output}}.log",
     wildcard_constraints:
         output=one_of(plan.outputs_in("png")),
-    conda:
-        ENVIRONMENT
     resources:
         **needs(minutes=(2, 0)),
     params:
         call=call("experiments.report.rendering:write_figure"),
         trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
-    script:
-        CALL
 
 
-rule judge_claims:
+use rule job as judge_claims with:
     input:
         rules=RESOURCES / "claims.tsv",
         embeddings=rules.measure_embedding_claims.output.findings,
@@ -102,18 +90,12 @@ rule judge_claims:
         ),
     log:
         f"{plan.logs}/claims/verdicts.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(),
     params:
         call=call("experiments.report.verdicts:write_claims"),
         settings=plan.publishable_settings,
-    script:
-        CALL
 
 
-rule html_report:
+use rule job as html_report with:
     input:
         **plan.inputs(),
         claims=rules.judge_claims.output.claims,
@@ -124,15 +106,9 @@ rule html_report:
         report=f"{plan.out}/report.html",
     log:
         f"{plan.logs}/report.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(),
     params:
         call=call(
             "experiments.report.html_report:write_report", reads=sorted(TEMPLATES.glob("report.*"))
         ),
         arguments={"results": plan.out, "logs": plan.logs},
         settings=plan.publishable_settings,
-    script:
-        CALL

@@ -6,7 +6,7 @@ from litmine.experiments.setup.catalogue import PUBMED_FILE_PATTERN
 plan = plan_of(config)
 
 
-rule download_file:
+use rule job as download_file with:
     output:
         target=str(plan.catalogue.data_dir / "{file}"),
     log:
@@ -14,15 +14,11 @@ rule download_file:
     wildcard_constraints:
         file=plan.downloadable(),
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         call="litmine.experiments.setup.downloads:download",
         arguments=lambda wildcards: plan.catalogue.download_arguments(
             plan.catalogue.data_dir / wildcards.file
         ),
-    script:
-        CALL
 
 
 checkpoint list_pubmed:
@@ -41,7 +37,7 @@ checkpoint list_pubmed:
         CALL
 
 
-rule check_dataset:
+use rule job as check_dataset with:
     input:
         paths=lambda wildcards: plan.dataset_files(wildcards.name, checkpoints),
     output:
@@ -49,19 +45,15 @@ rule check_dataset:
     log:
         f"{plan.logs}/data/{{name}}.log",
     priority: 10
-    conda:
-        ENVIRONMENT
     resources:
         **needs(minutes=(5, 0.001)),
     params:
         call=call("files.datasets:record_dataset"),
         checksum=lambda wildcards: plan.catalogue.locate(wildcards.name).checksum,
         problem=lambda wildcards: plan.catalogue.locate(wildcards.name).problem,
-    script:
-        CALL
 
 
-rule fetch_model:
+use rule job as fetch_model with:
     output:
         record=plan.model("{role}"),
     log:
@@ -70,11 +62,7 @@ rule fetch_model:
         role="base|pretraining-start|questions",
     priority: 10
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         call=call("encoders.models:fetch_model"),
         arguments=lambda wildcards: plan.model_setting(wildcards.role),
         trigger=lambda wildcards: local_model_stamp(plan.model_setting(wildcards.role)["name"]),
-    script:
-        CALL

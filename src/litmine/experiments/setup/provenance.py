@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from litmine.files.atomic import read_json
-from litmine.files.receipts import (
-    RECEIPT_SUFFIX,
-)
+from litmine.files.receipts import RECEIPT_SUFFIX
 
 PACKAGES = (
     "litmine",
