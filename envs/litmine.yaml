@@ -17,6 +17,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pydivsufsort==0.0.23
+      - pylatexenc==2.11
       - requests==2.34.2
       - scipy==1.17.1
       - statsmodels==0.15.0

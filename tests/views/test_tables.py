@@ -22,13 +22,34 @@ def test_a_published_value_never_stands_in_for_ours():
     ]
 
 
-def test_markdown_shows_both_values_and_the_caption():
-    text = as_markdown(beside_published(OURS, PUBLISHED), "Preset: demo.")
-    assert "| Long 500 | not run / *0.70 (7=8)* | | w2v | 0.250 / *0.30* |" in squeezed(text)
-    assert text.endswith("Not run: n is smaller. Preset: demo.\n")
+def test_each_number_has_a_column_and_one_row_stands_for_those_not_run():
+    larger = Cell("Long 1000", "A", not_run="n is smaller", published="0.71", published_layer="6")
+    other = Cell("w2v", "B", not_run="n is smaller", published="0.1")
+    table = beside_published(OURS, [*PUBLISHED, larger, other])
+    assert list(table.blocks()) == [
+        [
+            ["Method", "A, ours", "Layer", "Paper", "Paper's layer"],
+            ["Long 2", "0.500", "8", "–", "–"],
+            ["Long 1000", "–", "–", "0.71", "6"],
+            ["w2v", "0.250", "–", "0.30", "–"],
+            ["x", "undefined", "–", "–", "–"],
+        ]
+    ]
+    assert as_markdown(table, "Preset: demo.").endswith("left out: n is smaller. Preset: demo.\n")
+
+
+def test_a_turned_table_keeps_its_tsv():
+    cells = [Cell("β0", "1", 0.5, interval=(0.25, 0.75))]
+    turned = Table("T", "Model", cells, 2, is_turned=True)
+    assert next(turned.blocks()) == [["Model", "β0", "95% interval"], ["1", "0.50", "0.25 to 0.75"]]
+    assert as_tsv(turned) == as_tsv(Table("T", "Model", cells))
 
 
 def test_names_stay_text():
-    table = Table("T", "", [Cell("a_b|c", r"50% & \x", 1.0)])
-    assert r"| a\_b\|c | 1.000 |" in squeezed(as_markdown(table, ""))
-    assert r"50\% \& \textbackslash{}x" in as_latex(table, "")
+    table = Table("TNF-α ≥ 5 µg, 細胞", "", [Cell("[a_b|c", r"50% & \x", 1.0)])
+    assert r"| \[a\_b\|c | 1.000 |" in squeezed(as_markdown(table, ""))
+    latex = as_latex(table, "")
+    assert r"50\% \& {\textbackslash}x" in latex
+    assert r"{[}a\_b\textbar{}c" in latex
+    assert r"TNF-\ensuremath{\alpha} \ensuremath{\geq} 5" in latex
+    assert latex.isascii()

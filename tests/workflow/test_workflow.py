@@ -188,7 +188,7 @@ def test_the_recipe_and_discovery_are_scored(finished):
     )
 
 
-def test_the_report_is_one_file_that_opens_with_the_verdicts(finished):
+def test_the_report_is_one_file_that_opens_with_what_it_showed(finished):
     page = (finished / RESULTS / "report.html").read_text()
     claims = (finished / RESULTS / "claims.tsv").read_text().splitlines()
     assert claims[0].split()[:8] == [
@@ -202,8 +202,11 @@ def test_the_report_is_one_file_that_opens_with_the_verdicts(finished):
         "note",
     ]
     assert page.count('class="verdict') == len(claims) - 1
-    assert page.index('class="verdict') < page.index("Table 1.") < page.index("<mark>")
-    assert page.count('src="data:image/png') == 7
+    assert page.index("BERT&#39;s best is") < page.index('class="verdict')
+    assert (
+        page.index('class="verdict') < page.index("Word vectors, Table 1.") < page.index("<mark>")
+    )
+    assert page.count('src="data:image/png') == 8
     assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 
@@ -311,7 +314,7 @@ def test_the_page_from_the_record_holds_the_runs_tables(record, finished, tmp_pa
     assert len(tables) >= 8
     for table in tables:
         assert table.read_text() in page
-    assert len(list((tmp_path / "figures").iterdir())) == 7
+    assert len(list((tmp_path / "figures").iterdir())) == 8
 
 
 def test_each_part_has_the_provenance_of_what_it_rests_on(record):

@@ -31,15 +31,14 @@ STYLE: Any = {
 }
 
 
-def panels(titles: list[str], x: str, y: str, share_y: bool = False) -> tuple[Figure, list[Axes]]:
-    """A figure with a labelled panel for each title, two to a row."""
-    columns = min(2, len(titles))
+def panels(titles: list[str], x: str, y: str, across: int = 2) -> tuple[Figure, list[Axes]]:
+    """A figure with a labelled panel for each title."""
+    columns = min(across, len(titles))
     rows = -(-len(titles) // columns)
     figure = Figure(figsize=(WIDTH_INCHES, 1.8 + 2.8 * rows), layout="constrained")
     axes: list[Axes] = []
     for number, title in enumerate(titles, start=1):
-        shared = axes[0] if share_y and axes else None
-        axes.append(figure.add_subplot(rows, columns, number, sharey=shared))
+        axes.append(figure.add_subplot(rows, columns, number))
         axes[-1].set(title=title, xlabel=x, ylabel=y)
     return figure, axes
 

@@ -4,33 +4,19 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import starmap
+from itertools import chain
 from typing import Any
 
+from pylatexenc.latexencode import unicode_to_latex
 from tabulate import tabulate
 
 from litmine.files.tsv import tsv_lines
 
 NOT_RUN = "not run"
 TSV_COLUMNS = ("row", "column", "value", "low", "high", "published", "note")
-WIDEST_BLOCK = 5
+WIDEST_BLOCK = 8
 FOOTNOTE_MARKS = "†‡§¶"
-# A label, and in each column our value and the published one.
-Row = tuple[str, list[tuple[str, str]]]
-_LATEX = {char: f"\\{char}" for char in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "β": r"$\beta$",
-    "†": r"\dag{}",
-    "‡": r"\ddag{}",
-    "§": r"\S{}",
-    "¶": r"\P{}",
-    "–": "--",
-}
+ABSENT = "–"
 
 
 @dataclass(frozen=True)
@@ -63,30 +49,44 @@ class Table:
     cells: list[Cell]
     decimals: int = 3
     notes: list[str] = field(default_factory=list)
+    # Shown with rows and columns swapped. The TSV file is not.
+    is_turned: bool = False
 
-    def blocks(self) -> Iterator[tuple[list[str], list[Row]]]:
+    def blocks(self) -> Iterator[list[list[str]]]:
         """A header and rows for each group of columns that fits across a page."""
-        marks, shown = self._footnote_marks(), {}
-        for cell in self.cells:
-            layer = f" ({cell.published_layer})" if cell.published_layer else ""
-            ours = _ours(cell, self.decimals) + marks.get(cell.footnote, "")
-            shown[cell.row, cell.column] = ours, cell.published + layer
-        rows = list(dict.fromkeys(cell.row for cell in self.cells))
-        columns = list(dict.fromkeys(cell.column for cell in self.cells))
-        width = math.ceil(len(columns) / math.ceil(len(columns) / WIDEST_BLOCK))
-        for first in range(0, len(columns), width):
-            block = columns[first : first + width]
-            body = [(row, [shown.get((row, name), ("–", "")) for name in block]) for row in rows]
-            yield [self.corner, *block], body
+        grid, rows, columns = self._shown()
+        groups = [self._columns(name, [grid.get((row, name)) for row in rows]) for name in columns]
+        at_most = max(1, WIDEST_BLOCK // max(map(len, groups), default=1))
+        width = math.ceil(len(groups) / math.ceil(len(groups) / at_most)) if groups else 1
+        for first in range(0, len(groups), width):
+            block = [[self.corner, *rows], *chain.from_iterable(groups[first : first + width])]
+            yield [list(line) for line in zip(*block, strict=True) if set(line[1:]) != {ABSENT}]
 
     def legend(self, caption: str) -> str:
         sentences = [*self.notes]
-        if any(cell.published for cell in self.cells):
-            sentences.append("Ours comes first, then the paper's value in italics.")
         sentences += [f"{mark} {note}." for note, mark in self._footnote_marks().items()]
         if reasons := dict.fromkeys(cell.not_run for cell in self.cells if cell.not_run):
-            sentences.append(f"Not run: {'; or '.join(reasons)}.")
+            sentences.append(f"Not run, and marked {ABSENT} or left out: {'; or '.join(reasons)}.")
         return " ".join([*sentences, caption])
+
+    def _shown(self) -> tuple[dict[tuple[str, str], Cell], list[str], list[str]]:
+        """Of rows that were not run and differ only in a number, the last stands for all."""
+        grid = {(c.column, c.row) if self.is_turned else (c.row, c.column): c for c in self.cells}
+        run = [place for place, cell in grid.items() if not cell.not_run]
+        rows, run_rows = dict.fromkeys(row for row, _ in grid), {row for row, _ in run}
+        last = {re.sub(r"\d+", "", row): row for row in rows if row not in run_rows}
+        kept = [row for row in rows if row in run_rows or row in last.values()]
+        return grid, kept, list(dict.fromkeys(column for _, column in run))
+
+    def _columns(self, name: str, cells: list[Cell | None]) -> list[list[str]]:
+        """A column for each kind of number that some of `cells` hold."""
+        marks = self._footnote_marks()
+        parts = [_parts(cell, self.decimals, marks) if cell else {} for cell in cells]
+        held = [key for key in _parts(Cell("", ""), 0, {}) if any(own.get(key) for own in parts)]
+        headings = {"Value": f"{name}, ours" if "Paper" in held else name}
+        return [
+            [headings.get(key, key), *(own.get(key) or ABSENT for own in parts)] for key in held
+        ]
 
     def _footnote_marks(self) -> dict[str, str]:
         footnotes = dict.fromkeys(cell.footnote for cell in self.cells if cell.footnote)
@@ -114,14 +114,13 @@ def as_tsv(table: Table) -> str:
 
 def as_markdown(table: Table, caption: str) -> str:
     title, legend = map(escape_markdown, (table.title, table.legend(caption)))
-    grids = _grids(table, "pipe", escape_markdown, "{} / *{}*")
-    return "\n\n".join([f"**{title}**", *grids, legend]) + "\n"
+    return "\n\n".join([f"**{title}**", *_grids(table, "pipe", escape_markdown), legend]) + "\n"
 
 
 def as_latex(table: Table, caption: str) -> str:
-    grids = _grids(table, "latex_raw", _escape_latex, r"{} / \textit{{{}}}")
+    grids = _grids(table, "latex_raw", _escape_latex)
     legend = _escape_latex(f"{table.title} {table.legend(caption)}")
-    lines = [r"\begin{table*}", r"\centering\small", *(rf"{grid}\par\medskip" for grid in grids)]
+    lines = [r"\begin{table*}", r"\centering\scriptsize", *(rf"{g}\par\medskip" for g in grids)]
     return "\n".join([*lines, rf"\caption{{{legend}}}", r"\end{table*}"]) + "\n"
 
 
@@ -130,25 +129,28 @@ def escape_markdown(text: str) -> str:
 
 
 def _escape_latex(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in text)
+    plain = unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False)
+    # A bar prints as a dash, and a bracket that opens a row is read as an option of the last one.
+    return str(plain).replace("|", r"\textbar{}").replace("[", "{[}")
 
 
-def _grids(table: Table, form: str, escape: Callable[[str], str], both: str) -> Iterator[str]:
-    def shown(ours: str, theirs: str) -> str:
-        return both.format(escape(ours), escape(theirs)) if theirs else escape(ours)
-
-    for header, rows in table.blocks():
-        body = [[escape(label), *starmap(shown, cells)] for label, cells in rows]
+def _grids(table: Table, form: str, escape: Callable[[str], str]) -> Iterator[str]:
+    for block in table.blocks():
+        header, *rows = ([escape(text) for text in line] for line in block)
         sides = ["left", *["right"] * (len(header) - 1)]
-        yield tabulate(body, [*map(escape, header)], form, colalign=sides, disable_numparse=True)
+        yield tabulate(rows, header, form, colalign=sides, disable_numparse=True)
 
 
-def _ours(cell: Cell, decimals: int) -> str:
-    if cell.value is None:
-        return NOT_RUN if cell.not_run else "undefined"
-    details = [] if cell.layer is None else [str(cell.layer)]
-    if cell.interval:
-        details.append("{0:z.{2}f} to {1:z.{2}f}".format(*cell.interval, min(decimals, 3)))
-    if cell.cross_validated is not None:
-        details.append(f"CV {cell.cross_validated:z.3f}")
-    return f"{cell.value:z.{decimals}f}" + (f" ({'; '.join(details)})" if details else "")
+def _parts(cell: Cell, decimals: int, marks: dict[str, str]) -> dict[str, str]:
+    def number(value: float | None, digits: int = min(decimals, 3)) -> str:
+        return "" if value is None else f"{value:z.{digits}f}"
+
+    value = number(cell.value, decimals) or ("" if cell.not_run else "undefined")
+    return {
+        "Value": value + marks.get(cell.footnote, ""),
+        "95% interval": " to ".join(map(number, cell.interval or ())),
+        "Layer": number(cell.layer, 0),
+        "CV": number(cell.cross_validated),
+        "Paper": cell.published,
+        "Paper's layer": cell.published_layer,
+    }

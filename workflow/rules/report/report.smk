@@ -1,7 +1,7 @@
 from functools import partial
 
 from calls import call, needs
-from plan import RESOURCES, one_of, plan_of
+from plan import RESOURCES, ROOT, one_of, plan_of
 
 from litmine.experiments.report import TEMPLATES, captions
 from litmine.experiments.setup.outputs import PAPERS, title_of
@@ -52,7 +52,7 @@ use rule job as table with:
     resources:
         **needs(minutes=(2, 0)),
     params:
-        call=call("experiments.report.rendering:write_table"),
+        call=call("experiments.report.rendering:write_table", version=2),
         trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
 
 
@@ -74,7 +74,7 @@ use rule job as figure with:
     resources:
         **needs(minutes=(2, 0)),
     params:
-        call=call("experiments.report.rendering:write_figure"),
+        call=call("experiments.report.rendering:write_figure", version=2),
         trigger=lambda wildcards: title_of(wildcards.study, wildcards.output),
 
 
@@ -110,5 +110,5 @@ use rule job as html_report with:
         call=call(
             "experiments.report.html_report:write_report", reads=sorted(TEMPLATES.glob("report.*"))
         ),
-        arguments={"results": plan.out, "logs": plan.logs},
+        arguments={"results": plan.out, "logs": plan.logs, "real_results": f"{ROOT}/docs/results.md"},
         settings=plan.publishable_settings,

@@ -1,9 +1,10 @@
-"""Figures 1 and 2 of the abbreviation paper."""
+"""Figures 1 and 2 of the abbreviation paper, and one of litmine's finder."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from litmine.experiments.report.abbreviation_tables import SYSTEM_LABELS
 from litmine.experiments.report.sources import Sources
 from litmine.views import style
 
@@ -11,6 +12,12 @@ FEATURE_SETS = {
     1: ("rank", style.BLUE, "o"),
     2: ("+ charmatch", style.ORANGE, "s"),
     3: ("+ freq", style.GREEN, "^"),
+}
+COMPARED = {
+    "finder": (style.GREEN, "D"),
+    "ab3p": ("black", "s"),
+    "reranker": (style.ORANGE, "^"),
+    "bert": (style.BLUE, "o"),
 }
 
 
@@ -45,6 +52,23 @@ def figure2(sources: Sources) -> Figure:
         axes.set_xticks(counts, [f"{count}: {FEATURE_SETS[count][0]}" for count in counts])
         axes.margins(x=0.15)
     return style.finish(figure, "Figure 2. F by number of features", _caption(sources))
+
+
+def figure_finder(sources: Sources) -> Figure:
+    sets, measures = sources.summary["held_out"], ("f", "precision", "recall")
+    figure, panels = style.panels([m.title() for m in measures], "", "", across=len(measures))
+    for measure, axes in zip(measures, panels, strict=True):
+        for at, (system, (colour, marker)) in enumerate(COMPARED.items()):
+            heights = np.arange(len(sets)) + 0.16 * (at - 1.5)
+            values = [each[system][measure] for each in sets.values()]
+            if measure == "f":
+                values, lows, highs = np.array([f or [np.nan] * 3 for f in values]).T
+                axes.hlines(heights, lows, highs, color=colour, alpha=0.6)
+            axes.plot(values, heights, marker, color=colour, label=SYSTEM_LABELS[system])
+        axes.set_yticks(range(len(sets)), list(sets) if measure == "f" else [""] * len(sets))
+        axes.set_ylim(len(sets) - 0.5, -0.5)
+    title = "litmine's finder against the paper's systems, on the held-out half of each set"
+    return style.finish(figure, title, _caption(sources))
 
 
 def _caption(sources: Sources) -> str:

@@ -10,7 +10,7 @@ OWN_SET = "Fitted on the set that it is tested on"
 UNIDENTIFIED = (
     "The data do not determine this model: a feature is constant or separates the answers"
 )
-INTERVALS = "In brackets are 95% intervals over documents."
+INTERVALS = "Intervals are over documents."
 COEFFICIENTS = 4
 SYSTEM_LABELS = {
     "ab3p": "Ab3P",
@@ -72,9 +72,8 @@ def table4(sources: Sources) -> Table:
     order = (
         f"Each group of models is fitted on {', '.join(sources.summary['ab3p'])}, in that order."
     )
-    return Table(
-        title, "Coef", cells, 1, [order, "In brackets are 95% intervals, clustered by document."]
-    )
+    notes = [order, "Intervals are clustered by document."]
+    return Table(title, "Model", cells, 1, notes, is_turned=True)
 
 
 def table5(sources: Sources) -> Table:

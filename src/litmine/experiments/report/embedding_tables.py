@@ -17,8 +17,8 @@ MODEL_LABELS = {"pretrained": "Pre-Trained", "base": "Base"}
 FIGURE_ONLY_SIZE = 100
 SPLIT = ("S", "M")
 READING = (
-    "In brackets are the best layer, chosen on the same pairs as the paper chooses it; a 95% "
-    "interval over pairs; and CV, rho with the layer chosen by cross-validation."
+    "The layer is the best on these same pairs, as in the paper. CV is rho with the layer chosen "
+    "on other pairs. Intervals are over pairs."
 )
 
 

@@ -1,16 +1,19 @@
 """report.html: one offline file with the verdicts, tables, figures, errors and provenance."""
 
 import base64
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import yaml
 
+from litmine.experiments.report.overviews import overview
 from litmine.experiments.report.rendering import draw_figure, fill_template, make_table
 from litmine.experiments.report.sources import Sources
-from litmine.experiments.report.verdicts import read_claims
+from litmine.experiments.report.verdicts import NOT_TESTABLE, read_claims
 from litmine.experiments.setup.outputs import HEADINGS, PAPERS, topics_of
 from litmine.experiments.setup.provenance import describe_run, jobs_behind
 from litmine.experiments.setup.settings import Settings
@@ -28,6 +31,7 @@ def write_report(
     results: Path,
     published: list[Path],
     logs: Path,
+    real_results: Path,
     settings: Settings,
 ) -> None:
     """`topics` are the summaries and captions under `results`, from which all is drawn anew."""
@@ -41,6 +45,15 @@ def write_report(
             study: list(_outputs(study, topics_of(settings)[study], results / study, values))
             for study, values in zip(PAPERS, published, strict=True)
         },
+        overviews={
+            study: overview(
+                study,
+                {t.stem: read_json(t) for t in topics if t.parent == results / study / "summaries"},
+            )
+            for study in PAPERS
+        },
+        untested=NOT_TESTABLE,
+        real_results=real_results.exists() and quote(os.path.relpath(real_results, report.parent)),
         mistakes=read_json(mistakes),
         provenance=_provenance(run, settings.seed),
         settings=settings,

@@ -13,6 +13,7 @@ from litmine.experiments.embeddings import claims as embedding_findings
 from litmine.experiments.embeddings.correlations import summarise_cosines
 from litmine.experiments.finder.evaluation import summarise_comparison
 from litmine.experiments.report.embedding_tables import STATIC_LABELS
+from litmine.experiments.report.overviews import overview
 from litmine.experiments.report.record import Part, open_record
 from litmine.experiments.report.rendering import draw_figure, fill_template, make_table
 from litmine.experiments.report.sources import Sources
@@ -21,7 +22,7 @@ from litmine.experiments.setup.outputs import HEADINGS, PAPERS, TOPICS_OF_PASS, 
 from litmine.experiments.setup.provenance import file_checksums
 from litmine.experiments.setup.settings import Settings
 from litmine.files.atomic import read_json, whole_folder, write_text
-from litmine.views.tables import as_markdown
+from litmine.views.tables import as_markdown, escape_markdown
 
 SYSTEMS = (*TOPICS_OF_PASS, *STATIC_LABELS)
 
@@ -38,6 +39,8 @@ def write_page(
         studies: dict[str, list[str]] = {heading: [] for heading in HEADINGS.values()}
         for study, outputs in topics_of(settings).items():
             shown, published = studies[HEADINGS[study]], resources / f"published/{study}.tsv"
+            if own := {t: read_json(summaries[t]) for t in outputs.values() if t in summaries}:
+                shown.append(f"{escape_markdown(overview(study, own))}\n")
             for output, topic in (each for each in outputs.items() if each[1] in summaries):
                 sources = Sources.load(summaries[topic], setups[topic], published)
                 if output.startswith("figure"):
@@ -110,7 +113,9 @@ def _checked(datasets: list[Path], parts: dict[str, Part]) -> dict[str, Path]:
 
 def _paths(datasets: dict[str, Path], names: list[str]) -> list[Path]:
     if missing := [name for name in names if name not in datasets]:
-        raise LitmineError(f"The kept measurements need {missing[0]}. Add it to this run's settings.")
+        raise LitmineError(
+            f"The kept measurements need {missing[0]}. Add it to this run's settings."
+        )
     return [datasets[name] for name in names]
 
 

@@ -1,5 +1,6 @@
 """Making any of the studies' tables, figures and pages by name."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from litmine.experiments.report import (
     mining_tables,
 )
 from litmine.experiments.report.sources import Sources, beside_published
+from litmine.experiments.setup.outputs import HEADINGS
 from litmine.files.atomic import write_text
 from litmine.views import style
 from litmine.views.tables import Table, as_latex, as_markdown, as_tsv, escape_markdown
@@ -39,8 +41,14 @@ def fill_template(name: str, **values: Any) -> str:
     return environment.get_template(name).render(values)
 
 
+def _with_study(study: str, title: str) -> str:
+    """Both papers have a Table 1."""
+    return f"{HEADINGS[study]}, {title}" if title.startswith(("Table ", "Figure ")) else title
+
+
 def make_table(study: str, output: str, sources: Sources) -> Table:
     table = getattr(TABLES[study], output)(sources)
+    table = replace(table, title=_with_study(study, table.title))
     return beside_published(table, sources.published.get(output, []))
 
 
@@ -65,6 +73,8 @@ def draw_figure(study: str, output: str, sources: Sources, *targets: Path) -> st
     """Save the figure in each target's format, and return its title."""
     with mpl.rc_context(style.STYLE):
         figure = getattr(FIGURES[study], output)(sources)
+        [title] = (text for text in figure.texts if text.get_text() == figure.get_suptitle())
+        title.set_text(_with_study(study, title.get_text()))
         for target in targets:
             style.save(figure, target)
     return str(figure.get_suptitle())

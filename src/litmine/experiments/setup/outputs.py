@@ -29,6 +29,7 @@ _TOPICS = {
         "reranked": "rerankers",
         "figure1": "rerankers",
         "figure2": "rerankers",
+        "figure_finder": "finder",
         "finder": "finder",
         "finder_whole": "finder",
     },
@@ -55,7 +56,7 @@ def topics_of(settings: Settings) -> dict[str, dict[str, str]]:
 def title_of(study: str, output: str) -> str:
     if numbered := re.fullmatch(r"(table|figure)(\d)", output):
         return f"{numbered[1].title()} {numbered[2]} of “{PAPERS[study]}”, made again"
-    return f"{HEADINGS[study]}: the table {output}, which neither paper has"
+    return f"{HEADINGS[study]}: {output}, which neither paper has"
 
 
 def suffixes(output: str) -> tuple[str, ...]:
