@@ -4,6 +4,8 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - bibtexparser==2.1.0
+      - charset-normalizer==3.5.3
       - filelock==4.7.0
       - gensim==4.4.0
       - jinja2==3.1.6
@@ -12,12 +14,14 @@ dependencies:
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - "pyab3p==0.1.1; sys_platform == 'linux' and platform_machine == 'x86_64'"
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pydivsufsort==0.0.23
       - pylatexenc==2.11
+      - pypdfium2==5.16.0
       - requests==2.34.2
       - scipy==1.17.1
       - statsmodels==0.15.0
@@ -25,3 +29,4 @@ dependencies:
       - tenacity==9.2.1
       - torch==2.13.0
       - transformers==5.27.1
+      - xopen==2.1.0

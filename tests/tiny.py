@@ -127,6 +127,18 @@ def zipped(files):
     return packed.getvalue()
 
 
+def workbook(sheets):
+    from openpyxl import Workbook
+
+    book, packed = Workbook(write_only=True), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(packed)
+    return packed.getvalue()
+
+
 def parse(name, body, title="", abstract=()):
     return json.dumps(
         {

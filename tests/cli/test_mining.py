@@ -169,6 +169,16 @@ def test_a_later_format_is_refused(tmp_path):
         litmine.rank(tmp_path, "calcium")
 
 
+@pytest.mark.parametrize("name", ["index/documents-1.sqlite", "index/terms.json"])
+def test_mining_again_repairs_a_folder(arguments, mined, name):
+    before = litmine.rank(mined, "calcium")
+    (mined / name).unlink()
+    with pytest.raises(litmine.LitmineError, match="`litmine mine` again"):
+        litmine.rank(mined, "calcium")
+    assert "Training word2vec" not in run(*arguments).stderr
+    assert litmine.rank(mined, "calcium") == before
+
+
 def test_a_failed_rerun_keeps_the_results(arguments, mined):
     before = litmine.rank(mined, "calcium")
     failed = run(*arguments, "--method", "bert", "--model", "nobody/nothing", succeeds=False)

@@ -23,7 +23,7 @@ DAMAGED = {
     "a.xml, line 3 is not well-formed": tiny.pubmed(
         "\n".join([GOOD[0], tiny.citation(2, "A & B"), GOOD[1]])
     ),
-    "b.xml, line 2: a record has no valid PMID": tiny.pubmed(
+    "b.xml, line 2, record 2: a record has no valid PMID": tiny.pubmed(
         GOOD[0], tiny.citation("", "Two"), GOOD[1]
     ),
     "a.ris, line 4: a RIS record": (
@@ -53,15 +53,50 @@ def test_damage_stops_or_is_skipped_and_counted(read, message, caplog):
         ("a.json", '[{"text": "a"}, {"text": ', "Nothing after it can be read"),
         ("a.csv", "key,note\n1,a\n", "Its columns are: key, note.*--text-column"),
         ("a.csv", "text,Text\na,b\n", "two columns named text"),
-        ("a.xlsx", tiny.zipped({"[Content_Types].xml": ""}), "office document"),
+        ("a.xlsx", tiny.zipped({"[Content_Types].xml": ""}), "office document of another kind"),
         ("a.txt", "", "No documents were found"),
         ("a.xml", tiny.pubmed(), "No documents were found"),
     ],
     ids=range(9),
 )
-def test_some_faults_cannot_be_skipped(read, name, content, message):
+def test_the_only_file_cannot_be_skipped(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
     with pytest.raises(LitmineError, match=message):
-        read({name: content}, skip_bad=True)
+        list(read_documents([tmp_path / name], Reading(skip_bad=True)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("b.gz", gzip.compress(b"Some text.")[:-9]),
+        ("b.zip", tiny.zipped({"a": "Text."})[:-9]),
+        ("b.pdf", b"%PDF-1.4 broken"),
+        ("b.ris", "Not RIS."),
+        ("b.csv", "text,Text\na,b\n"),
+    ],
+    ids=range(5),
+)
+def test_an_unreadable_file_in_a_folder_stops_or_is_skipped(read, name, content, caplog):
+    files = {"a.txt": "One", name: content, "c.txt": "Three"}
+    with pytest.raises(LitmineError, match=f"{name}.*--skip-bad"):
+        read(files)
+    assert [document.text for document in read(files, skip_bad=True)] == ["One", "Three"]
+    assert "Unreadable files skipped: 1." in caplog.text
+
+
+def test_a_folder_may_hold_files_that_are_not_documents(read, tmp_path, caplog):
+    others = {
+        "figure.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        "page.css": "p { color: red }",
+        "manifest.json": '{"files": 3}',
+        "doses.csv": "drug,dose\na,1\n",
+        "feed.xml": "<?xml version='1.0'?><rss/>",
+        "talk.pptx": tiny.zipped({"[Content_Types].xml": ""}),
+    }
+    assert [document.text for document in read(others | {"a.txt": "One"})] == ["One"]
+    assert "hold no documents: 6." in caplog.text
+    with pytest.raises(LitmineError, match=r"figure\.png is not text"):
+        list(read_documents([tmp_path / "a.txt", tmp_path / "figure.png"]))
 
 
 @pytest.mark.parametrize(

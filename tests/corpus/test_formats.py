@@ -33,7 +33,7 @@ FORMATS = {
     "csv": 'id,title,abstract\n1,"Größe, or size","It is ""big""."\n2,Second,More text.\n',
     "spreadsheet": "My export;;\n\nDoc ID;TITLE;Abstract;\n"
     + each("{id};{title};{abstract};\n;;;\n"),
-    "tsv": "year\tPMID\ttitle\tabstract\n" + each("2020\t{id}\t{title}\t{abstract}\n"),
+    "tsv": "pages\tPMID\ttitle\tabstract\n" + each("20\t{id}\t{title}\t{abstract}\n"),
     "joined tables": each("id|title|abstract\n{id}|{title}|{abstract}\n"),
     "json lines": "\n".join(json.dumps(record, ensure_ascii=False) for record in RECORDS),
     "json array": json.dumps(RECORDS),
@@ -74,8 +74,9 @@ def test_each_format_is_told_by_its_content(read, name, encoding, line_end):
 @pytest.mark.parametrize("name", [name for name in FORMATS if re.search("json|xml|jats", name)])
 @pytest.mark.parametrize("size", [1, 7])
 def test_records_may_cross_blocks(read, name, size, monkeypatch):
-    monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", size)
-    assert read({"corpus": FORMATS[name]}) == EXPECTED
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", size)
+    monkeypatch.setattr(decoding, "LINE_REST_BYTES", 0)
+    assert read({"corpus": FORMATS[name]}, encoding="utf-8") == EXPECTED
 
 
 def test_parquet(read):

@@ -1,8 +1,10 @@
 import gzip
 import lzma
+import re
 from pathlib import Path
 
 import pytest
+from xopen import zstd
 
 import tiny
 from litmine.corpus.documents import Document
@@ -72,10 +74,11 @@ def test_pubmed_keeps_whole_text_and_applies_updates(read):
         LINES.replace("\n", "\r\n"),
         gzip.compress(LINES.encode()),
         lzma.compress(LINES.encode()),
+        zstd.compress(LINES.encode()),
         tiny.tar({"inner": LINES}, "w"),
         tiny.zipped({"inner": LINES}),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_encodings_and_packing_change_nothing(read, content):
     assert [d.passages for d in read({"corpus": content})] == [("Größe", "Text."), ("More.",)]
@@ -86,20 +89,41 @@ def test_encodings_and_packing_change_nothing(read, content):
     [
         ("a.jsonl", '{"text": "a"}\n{"text": ', "a.jsonl, line 2 is not JSON"),
         ("a.jsonl", '{"words": "a"}', "line 1 has no field named title"),
-        ("a.pdf", "%PDF-1.4", "a.pdf is in no format"),
+        ("a.pdf", "%PDF-1.4", "a.pdf cannot be opened as a PDF"),
         ("a.gz", gzip.compress(LINES.encode())[:-9], "a.gz is truncated"),
         ("a.tar", tiny.tar({"a": LINES, "b": LINES}, "w")[:1024], "a.tar is truncated"),
         ("a.tar.gz", tiny.tar({"a": LINES})[:-4], "a.tar.gz is truncated"),
         ("a.xml", tiny.pubmed(tiny.citation(1, "Cut"))[:-5], "a.xml, line 2 is not well-formed"),
         ("a.json", tiny.parse("a", ["Cut"])[:-5], "a.json, line 1 is not JSON"),
         ("a.txt", "ö\n".encode() + "ö\n".encode("cp1252"), "do not fit its encoding"),
+        ("a.zst", zstd.compress(LINES.encode())[:-4], "a.zst is truncated"),
         ("a.bin", b"DATA\0\0\0\1\2", "a.bin is not text"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_damage_is_named(read, name, content, message):
     with pytest.raises(LitmineError, match=message):
         read({name: content})
+
+
+def test_another_encoding_is_announced_and_can_be_named(read, caplog):
+    files = {"a.txt": "TNF-α".encode("gbk")}
+    read(files)
+    assert re.search("a.txt was read as Windows-1252.*--encoding", caplog.text)
+    caplog.clear()
+    assert read(files, encoding="gbk")[0].text == "TNF-α"
+    assert not caplog.text
+    with pytest.raises(LitmineError, match=r"do not fit its encoding.*--encoding"):
+        read(files, encoding="utf-8")
+    with pytest.raises(LitmineError, match="`klingon` is not a known encoding"):
+        read(files, encoding="klingon")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("plain", [1, (1 << 16) - 1, (1 << 18) - 1, 1 << 20])
+def test_the_first_accent_may_come_anywhere(read, encoding, plain):
+    text = "a" * plain + "±5 °C"
+    assert read({"a.txt": text.encode(encoding)})[0].text == text
 
 
 def test_an_empty_corpus_leaves_no_shards(tmp_path):

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+import tiny
 from litmine.corpus.spellings import Matcher, tokens_of
 from litmine.errors import LitmineError
 from litmine.mining.build.vocabulary import phrases, unambiguous
@@ -26,13 +27,41 @@ def test_term_lists_as_people_save_them(tmp_path, name, content):
     assert read_term_list(tmp_path / name) == LISTED
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Drug Name,Class\naspirin,NSAID\n", [["aspirin"]]),
+        ("Medication;Drug class;Brand names\naspirin;NSAID;Bayer\n", [["aspirin", "Bayer"]]),
+        ("symbol,name,alias_symbol\nINS,insulin,IDDM2\n", [["insulin", "INS", "IDDM2"]]),
+        ("Gene Symbol\nINS\n", [["INS"]]),
+        ("drug_name,disease_name\naspirin,gout\n", [["aspirin"]]),
+        ("disease,illness\ngout,podagra\n", [["disease", "illness"], ["gout", "podagra"]]),
+    ],
+)
+def test_a_header_decides_which_columns_spell_a_term(tmp_path, content, expected):
+    (tmp_path / "a.csv").write_text(content)
+    assert read_term_list(tmp_path / "a.csv") == expected
+
+
+def test_a_term_list_may_be_a_workbook(tmp_path):
+    rows = [["Term", "Synonyms"], ["2,4-D", "weed killer | DCPA"], ["gène"]]
+    (tmp_path / "a.xlsx").write_bytes(tiny.workbook({"list": rows}))
+    assert read_term_list(tmp_path / "a.xlsx") == LISTED
+
+
 def test_a_term_that_looks_like_a_header_loses_nothing(tmp_path):
     (tmp_path / "a").write_text("insulin\ngene\nprotein\n")
     assert read_term_list(tmp_path / "a") == [["insulin"], ["gene"], ["protein"]]
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("\n", "holds no terms"), ("insulin\t12\n", "line 1 .* Add a header")]
+    ("content", "message"),
+    [
+        ("\n", "holds no terms"),
+        ("insulin\t12\n", "line 1 .* Add a header"),
+        ("Remedy\tCategory\naspirin\tNSAID\n", "which column holds the terms"),
+        ("aspirin\tNSAID\nnaproxen\tNSAID\nibuprofen\tNSAID\n", "`NSAID`, so that column may be"),
+    ],
 )
 def test_bad_term_lists_are_named(tmp_path, content, message):
     (tmp_path / "a").write_text(content)

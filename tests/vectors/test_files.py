@@ -28,8 +28,11 @@ def binary(keys, ending):
         (binary([b"a", "β".encode()], b"\n"), ["a", "β"]),
         (binary([b"a\xce", b"b"], b""), ["a\ufffd", "b"]),
         (gzip.compress(binary([b"a", b"b"], b"")), ["a", "b"]),
+        (b"2 3\n  1 -2.5 3\nb 0.25 5 6", [" ", "b"]),
+        (b"a 1 -2.5 3\n  0.25 5 6", ["a", " "]),
+        (binary([b"a", b" "], b"\n"), ["a", " "]),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_vector_files_in_their_usual_forms(tmp_path, content, keys):
     (tmp_path / "vectors").write_bytes(content)

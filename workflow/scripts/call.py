@@ -21,10 +21,9 @@ THREAD_VARIABLES = ("NUMBA_NUM_THREADS", "RAYON_NUM_THREADS")
 
 def start_logging(path: str) -> None:
     """Everything goes to the job's log; notices and errors go to the terminal too."""
-    terminal = logging.StreamHandler()
-    terminal.setLevel(logging.WARNING)
-    terminal.setFormatter(logging.Formatter("litmine: %(message)s"))
-    logging.getLogger("litmine").addHandler(terminal)
+    from litmine.errors import terminal_notices
+
+    logging.getLogger("litmine").addHandler(terminal_notices())
     logging.basicConfig(filename=path, filemode="w", format="%(asctime)s %(message)s")
     logging.getLogger("litmine").setLevel(logging.INFO)
 

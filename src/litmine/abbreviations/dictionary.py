@@ -18,6 +18,7 @@ from litmine.files.tsv import LIST_SEPARATOR
 from litmine.files.unpacking import unpack
 
 EXAMPLE_REACH = 150
+_WRAPPED_HYPHEN = re.compile(r"(?<=\w[-‐‑])[ \t]*[\r\n]\s*+(?!(?:and|or|to)\b)")
 _WORD = re.compile(r"[a-z]+|\d+")
 # Endings and British spellings that do not make another term.
 _SPELLINGS = [
@@ -93,7 +94,12 @@ def sighting(text: str, found: Abbreviation) -> Sighting:
         (a, b) for a, b in sentence_spans(window) if a < last - offset and first - offset < b
     ]
     example = window[touched[0][0] : touched[-1][1]]
-    return Sighting(*(" ".join(part.split()) for part in (found.short, found.long, example)))
+    return Sighting(*map(unwrapped, (found.short, found.long, example)))
+
+
+def unwrapped(text: str) -> str:
+    """On one line. `IL-` and `10` are joined, but `pre-` stays apart from `and post-`."""
+    return " ".join(_WRAPPED_HYPHEN.sub("", text).split())
 
 
 def singular(short: str, long: str) -> str:

@@ -1,16 +1,24 @@
 """Starting the workflow from any folder. This is the only module that knows of Snakemake."""
 
 import os
-import subprocess
+import re
+import signal
 import sys
+import tempfile
 from pathlib import Path
-from typing import NoReturn
+from typing import IO, NoReturn
 
-from litmine.errors import LitmineError, require_extra
+from litmine.cli.tether import tethered
+from litmine.errors import KILLED, LitmineError, require_extra
+from litmine.mining.folder import WORK
+from litmine.views.terminal import step_bar
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 PROFILE_OPTION = "--workflow-profile"
 PAIR_OPTIONS = ("--config", "-C", "--resources", "--res", "--set-resources", "--set-threads")
+# On a cluster, Snakemake is interrupted first, so that it cancels the jobs that it submitted.
+CLUSTER_GRACE_SECONDS = 60
+_STEPS = re.compile(r"(\d+) of (\d+) steps")
 
 
 def workflow_root() -> Path:
@@ -43,14 +51,53 @@ def targets_first(arguments: list[str]) -> list[str]:
     return targets + others
 
 
-def run_mining(folder: Path, cores: int | None, profile: Path | None, afresh: bool) -> bool:
-    """Run the mining rules in `folder`, which the caller has locked; say if they succeeded."""
+def run_mining(
+    folder: Path, cores: int | None, profile: Path | None, flags: list[str], lock: IO[str]
+) -> None:
+    """Run the mining rules in `folder`. Show their notices, and keep Snakemake's in a log."""
     command = [*SNAKEMAKE, "publish", "--snakefile", str(workflow_root() / "workflow/mine.smk")]
-    command += ["--nolock", "--rerun-incomplete", "--quiet", "all", *["--forceall"] * afresh]
-    # Snakemake announces any profile, even when quiet, so a local run goes without one.
+    command += ["--nolock", "--rerun-incomplete", "--nocolor", *flags]
     command += [PROFILE_OPTION, str(profile)] if profile else ["--scheduler", "greedy"]
     command += ["--cores", str(cores or "all")] if cores or not profile else []
-    return subprocess.run(command, cwd=folder, stdout=sys.stderr, check=False).returncode == 0
+    environment = _with_writable_cache((folder / WORK / "cache").resolve())
+    log, grace = folder / WORK / "snakemake.log", CLUSTER_GRACE_SECONDS if profile else 0
+    with (
+        log.open("w", encoding="utf-8", buffering=1) as kept,
+        tethered(command, folder, environment, lock, grace) as run,
+        step_bar() as show_steps,
+    ):
+        for line in run.stdout or ():
+            kept.write(line)
+            if line.startswith("litmine: "):
+                sys.stderr.write(line)
+            elif steps := _STEPS.match(line):
+                show_steps(int(steps[1]), int(steps[2]))
+    if run.returncode:
+        said, resume = log.read_text(encoding="utf-8"), "The same command goes on from here."
+        if "litmine: error:" in said:
+            sys.exit(f"litmine: Stopped. {resume}")
+        raise LitmineError(f"{_cause(said, run.returncode)} {resume} The log is {log}.")
+
+
+def _with_writable_cache(spare: Path) -> dict[str, str]:
+    """Snakemake insists on a cache in the user's home. Models already there stay in use."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    try:
+        (cache / "snakemake").mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache / "snakemake").close()
+    except OSError:
+        return {"HF_HOME": str(cache / "huggingface"), **os.environ, "XDG_CACHE_HOME": str(spare)}
+    return dict(os.environ)
+
+
+def _cause(said: str, status: int) -> str:
+    rule = re.search(r"^Error in rule (\w+)", said, re.M)
+    step = f"The step {rule[1]}" if rule else "The run"
+    if status == -signal.SIGKILL or re.search(r"SIGKILL|exit status 137|^MemoryError", said, re.M):
+        return f"{step} {KILLED}"
+    errors = re.findall(r"^[\w.]*Error: .+|died with <Signals.*", said, re.M)
+    last = said.strip().rpartition("\n")[2] or f"status {status}"
+    return f"{step} failed: {(errors[0] if errors else last)[:300].rstrip('.')}."
 
 
 def profile_folder(name: str) -> Path:

@@ -11,7 +11,7 @@ import typer
 
 from litmine.corpus.documents import Reading
 from litmine.encoders import Precision
-from litmine.errors import LitmineError, require_extra
+from litmine.errors import LitmineError, require_extra, terminal_notices
 from litmine.mining.build.options import DEFAULT_MAX_TERMS, Method, MineOptions
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -32,13 +32,34 @@ Lines = Annotated[
 ]
 SkipBad = Annotated[
     bool,
-    typer.Option("--skip-bad", help="Count damaged records and go on.", rich_help_panel=INPUT),
+    typer.Option("--skip-bad", help="Go past damaged records and files.", rich_help_panel=INPUT),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Needed unless it is Unicode or Windows-1252.", rich_help_panel=INPUT
+    ),
 ]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print("litmine", version("litmine"))
+        raise typer.Exit
+
+
 @app.callback()
-def litmine() -> None:
+def litmine(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
     """Mine biomedical literature, and test whether BERT beats simple baselines at it."""
 
 
@@ -72,13 +93,15 @@ def abbreviations(
     text_column: TextColumns = None,
     lines: Lines = False,
     skip_bad: SkipBad = False,
+    encoding: Encoding = None,
 ) -> None:
     """Find the abbreviations that documents define, and print a line for each."""
     from litmine.cli.find import print_definitions, print_dictionary
     from litmine.cli.parallel import available_cores
     from litmine.corpus.readers import read_documents
 
-    documents = read_documents(files, Reading(id_column, tuple(text_column or ()), lines, skip_bad))
+    reading = Reading(id_column, tuple(text_column or ()), lines, skip_bad, encoding)
+    documents = read_documents(files, reading)
     if not dictionary:
         print_definitions(documents, form, expand, jobs or available_cores())
     elif expand:
@@ -133,6 +156,7 @@ def mine(
     text_column: TextColumns = None,
     lines: Lines = False,
     skip_bad: SkipBad = False,
+    encoding: Encoding = None,
 ) -> None:
     """Learn a vector for each term of a corpus. Run it again to resume."""
     require_extra("litmine mine", "snakemake", "gensim", "pyarrow")
@@ -147,7 +171,7 @@ def mine(
         precision=precision,
         seed=seed,
         deterministic=deterministic,
-        reading=Reading(id_column, tuple(text_column or ()), lines, skip_bad),
+        reading=Reading(id_column, tuple(text_column or ()), lines, skip_bad, encoding),
     )
     mine_corpus(corpus, terms, out, options, jobs, profile)
 
@@ -190,7 +214,7 @@ def evaluate(
 
 
 def main() -> None:
-    logging.basicConfig(format="litmine: %(message)s")
+    logging.basicConfig(handlers=[terminal_notices()])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:

@@ -1,20 +1,23 @@
 """What `litmine mine` does: check its input, claim the folder, and start the mining rules."""
 
+import fcntl
 import hashlib
 import logging
 import shutil
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-
-import filelock
+from typing import IO
 
 from litmine.cli.launcher import profile_folder, run_mining
 from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file, write_json
 from litmine.files.unpacking import STANDARD_INPUT, files_under
 from litmine.mining.build.options import MineOptions
-from litmine.mining.folder import VECTORS, WORK, Mine, claim_folder
+from litmine.mining.folder import VECTORS, WORK, Mine, claim_folder, is_whole
 from litmine.mining.term_lists import read_term_list
 
 log = logging.getLogger(__name__)
@@ -22,6 +25,7 @@ log = logging.getLogger(__name__)
 FEWEST_SHARDS = 4
 MOST_SHARDS = 256
 SHARD_BYTES = 50_000_000
+LOCK_TRIES = 10
 
 
 def mine_corpus(
@@ -39,29 +43,40 @@ def mine_corpus(
     claim_folder(out)
     work = out / WORK
     work.mkdir(exist_ok=True)
-    try:
-        with filelock.FileLock(work / "lock", blocking=False):
-            paths = [_on_disk(path, work / f"input-{at}") for at, path in enumerate(corpus)]
-            stamps = [(str(f), f.stat()) for path in paths for f in files_under(path)]
-            shards = sum(stat.st_size for _, stat in stamps) // SHARD_BYTES
-            changes = repr([(name, stat.st_size, stat.st_mtime_ns) for name, stat in stamps])
-            job = {
-                "paths": list(map(str, paths)),
-                "stamp": hashlib.sha256(changes.encode()).hexdigest(),
-                "shards": min(MOST_SHARDS, max(FEWEST_SHARDS, shards)),
-                "listed": listed,
-                "options": asdict(options),
-            }
-            # Without these, Snakemake would take finished results for those of this request.
-            can_resume = (work / "job.json").exists() and (out / ".snakemake").exists()
-            write_json(work / "job.json", job)
-            has_succeeded = run_mining(out, cores, profile_path, afresh=not can_resume)
-    except filelock.Timeout as error:
-        raise LitmineError(f"Another `litmine mine` is working in {out}. Wait for it.") from error
-    if not has_succeeded:
-        log.warning("Stopped; logs are in %s. The same command goes on from here.", work / "logs")
-        sys.exit(1)
+    with _locked(work / "lock", out) as lock:
+        paths = [_on_disk(path, work / f"input-{at}") for at, path in enumerate(corpus)]
+        stamps = [(str(f), f.stat()) for path in paths for f in files_under(path)]
+        shards = sum(stat.st_size for _, stat in stamps) // SHARD_BYTES
+        changes = repr([(name, stat.st_size, stat.st_mtime_ns) for name, stat in stamps])
+        job = {
+            "paths": list(map(str, paths)),
+            "stamp": hashlib.sha256(changes.encode()).hexdigest(),
+            "shards": min(MOST_SHARDS, max(FEWEST_SHARDS, shards)),
+            "listed": listed,
+            "options": asdict(options),
+        }
+        # Without these, Snakemake would take finished results for those of this request.
+        if not ((work / "job.json").exists() and (out / ".snakemake").exists()):
+            flags = ["--forceall"]
+        else:
+            flags = [] if is_whole(out) else ["--force"]
+        write_json(work / "job.json", job)
+        run_mining(out, cores, profile_path, flags, lock)
     log.warning("%s holds %s terms.", out / VECTORS, f"{len(Mine(out).terms):,}")
+
+
+@contextmanager
+def _locked(path: Path, out: Path) -> Iterator[IO[str]]:
+    """A run that was just killed holds the lock for a moment, until its jobs are gone."""
+    with path.open("a") as lock:
+        for _ in range(LOCK_TRIES):
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            time.sleep(0.1)
+        else:
+            raise LitmineError(f"Another `litmine mine` is working in {out}. Wait for it.")
+        yield lock
 
 
 def _check_apart(path: Path, out: Path) -> None:

@@ -1,13 +1,17 @@
 """Mapping a function over a stream of documents on several cores, in order."""
 
+import multiprocessing
 import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from litmine.corpus.documents import Document
+from litmine.errors import KILLED, LitmineError
 
 Result = TypeVar("Result")
 
@@ -38,6 +42,8 @@ def map_documents(
                 yield from pending.popleft().result()
         for future in pending:
             yield from future.result()
+    except BrokenExecutor as error:
+        raise LitmineError(f"A worker {KILLED}") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -57,6 +63,15 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 def _start_worker(function: Callable[[Document], Any]) -> None:
     _worker["function"] = function
+    # Ctrl-C reaches the workers too, and their parent deals with it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run_batch(batch: list[Document]) -> list[Any]:

@@ -1,8 +1,11 @@
 """What every reader is given, and what it yields."""
 
+import re
 from dataclasses import dataclass
 
 from litmine.errors import DamagedRecordError
+
+_YEAR = re.compile(r"(?<!\d)(1[6-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +14,7 @@ class Document:
 
     id: str
     passages: tuple[str, ...]
+    year: int | None = None
 
     @property
     def text(self) -> str:
@@ -29,3 +33,11 @@ class Reading:
     text_columns: tuple[str, ...] = ()
     lines: bool = False
     skip_bad: bool = False
+    encoding: str | None = None
+    year_column: str | None = None
+
+
+def year_in(*dates: object) -> int | None:
+    """The first year of four digits in any of `dates`, however the rest is spelled."""
+    found = (_YEAR.search(str(date)) for date in dates if date)
+    return next((int(match[1]) for match in found if match), None)

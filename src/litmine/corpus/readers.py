@@ -1,166 +1,142 @@
-"""Reading documents from any supported files, each told by its content."""
+"""Reading the documents under some paths, and deciding what to do about those that cannot be."""
 
 import logging
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from litmine.corpus.documents import Document, Placed, Reading
-from litmine.corpus.formats import bioc, citations, cord19, jats, pubmed, pubtator
-from litmine.corpus.formats import rows as tables
-from litmine.corpus.formats.json_values import is_json, json_values
-from litmine.corpus.formats.plain import read_plain
-from litmine.corpus.formats.rows import choose_columns, missing_columns, record_document
-from litmine.errors import DamagedRecordError, LitmineError
+from litmine.corpus.detection import read_entry
+from litmine.corpus.documents import Document, Reading
+from litmine.corpus.formats.cord19 import Cord19, is_release_extra
+from litmine.corpus.formats.library import Citation, Library, Withdrawal
+from litmine.corpus.formats.rows import say_only_titles
+from litmine.errors import DamagedRecordError, LitmineError, NotDocumentsError
 from litmine.files import limits
-from litmine.files.decoding import head_text, text_fault
-from litmine.files.delimited import column_key
+from litmine.files.decoding import text_encoding, text_fault
 from litmine.files.unpacking import STANDARD_INPUT, Entry, unpack
-from litmine.files.xml import xml_root
 
 log = logging.getLogger(__name__)
 
 NAMED_FAULTS = 10
-# Tagged exports may open with a few lines of banner.
-BANNER_CHARACTERS = 2000
-_SUFFIX = re.compile(r"\.(\w+)(?:\.(?:gz|xz|bz2))?$")
-# Read as prose, these would give one document full of markup.
-_NOT_PROSE = {"htm", "html", "json", "nbib", "nxml", "parquet", "pdf", "pubtator", "ris", "xml"}
-_NOT_PROSE_STARTS = ("<?xml", "%pdf-", "<!doctype", "<html", "{\\rtf")
+SKIPPING = "--skip-bad (in the workflow, the setting `reading.skip_bad`)"
 
 
 def read_documents(
     paths: Iterable[Path], reading: Reading | None = None, scratch: Path | None = None
 ) -> "DocumentStream":
-    """CORD-19 and PubMed are gathered on disk: in `scratch`, or the system's temporary folder."""
+    """CORD-19 and citations are gathered on disk: in `scratch`, or the temporary folder."""
     return DocumentStream(list(paths), reading or Reading(), scratch)
 
 
+class _StopError(LitmineError):
+    """A fault that has been judged already, and ends the reading."""
+
+
 class DocumentStream:
-    """The documents under some paths. CORD-19 and PubMed records come after all others."""
+    """The documents under some paths. CORD-19's papers and citations come after all others."""
 
     def __init__(self, paths: list[Path], reading: Reading, scratch: Path | None) -> None:
         self._paths, self._reading, self._scratch = paths, reading, scratch
-        self.skipped = 0
+        self.skipped = self._unreadable = self._others = 0
+        self._first_fault = ""
 
     def __iter__(self) -> Iterator[Document]:
         for path in self._paths:
             if path != STANDARD_INPUT and not path.exists():
                 raise LitmineError(f"{path} does not exist. Check the path.")
-        self.skipped, is_empty = 0, True
+        if self._reading.encoding:
+            text_encoding(self._reading.encoding)
+        self.skipped = self._unreadable = self._others = 0
+        is_empty = True
         for document in self._documents():
             is_empty = False
             yield document
         if self.skipped:
             log.warning("Damaged records skipped: %d.", self.skipped)
+        if self._unreadable:
+            log.warning("Unreadable files skipped: %d.", self._unreadable)
+        if self._others:
+            log.warning("Files passed over because they hold no documents: %d.", self._others)
         if is_empty:
             names = ", ".join(map(str, self._paths[:3]))
-            raise LitmineError(f"No documents were found in {names}.")
+            raise LitmineError(f"No documents were found in {names}. {self._first_fault}".strip())
 
     def _documents(self) -> Iterator[Document]:
         # The empty name asks SQLite for a temporary file, which goes however the process ends.
         with closing(sqlite3.connect("")) as database:
             folder = str(self._scratch or "").replace("'", "''")
             database.execute(f"PRAGMA temp_store_directory = '{folder}'")
-            formats = _Formats(database, self._reading)
+            release, library = Cord19(database), Library(database)
             for path in self._paths:
-                for entry in unpack(path, skip=cord19.is_release_extra):
-                    for found in map(_checked, formats.read(entry)):
-                        if isinstance(found, Document):
-                            yield found
-                        else:
-                            self._stop_or_skip(found)
-            yield from formats.papers.documents()
-            yield from formats.citations.documents()
+                for entry in unpack(
+                    path, is_release_extra, on_fault=partial(self._judge_packing, path)
+                ):
+                    try:
+                        yield from self._entry_documents(entry, release, library)
+                    except LitmineError as error:
+                        self._judge_file(error, is_named=entry.name in (str(path), "stdin"))
+            yield from release.documents()
+            yield from library.documents()
 
-    def _stop_or_skip(self, damage: DamagedRecordError) -> None:
+    def _entry_documents(
+        self, entry: Entry, release: Cord19, library: Library
+    ) -> Iterator[Document]:
+        entry = replace(entry, encoding=entry.encoding or self._reading.encoding)
+        fullest_citation = None
+        for found in read_entry(entry, self._reading, release):
+            if isinstance(found, Withdrawal):
+                library.withdraw(found)
+                continue
+            checked = found if isinstance(found, DamagedRecordError) else _checked(*found[:2])
+            if isinstance(checked, DamagedRecordError):
+                self._judge_record(checked)
+            elif isinstance(found, Citation):
+                library.add(found._replace(document=checked))
+                fullest_citation = max(fullest_citation or 0, len(checked.passages))
+            else:
+                yield checked
+        if fullest_citation == 1:
+            say_only_titles(entry.name)
+
+    def _judge_record(self, damage: DamagedRecordError) -> None:
         if not self._reading.skip_bad:
-            raise LitmineError(
-                f"{damage} Repair it, or go on past damaged records with --skip-bad (in the "
-                "workflow, the setting `reading.skip_bad`)."
-            )
+            raise _StopError(f"{damage} Repair it, or go on past damaged records with {SKIPPING}.")
         self.skipped += 1
-        log.log(logging.INFO if self.skipped > NAMED_FAULTS else logging.WARNING, "%s", damage)
+        self._name(damage)
+
+    def _judge_packing(self, path: Path, fault: LitmineError) -> None:
+        self._judge_file(fault, not path.is_dir() and not isinstance(fault, NotDocumentsError))
+
+    def _judge_file(self, fault: LitmineError, is_named: bool) -> None:
+        """A file that the user named is expected to hold documents; one in a folder need not."""
+        is_only = len(self._paths) == 1 and not self._paths[0].is_dir()
+        if isinstance(fault, _StopError):
+            raise fault
+        if isinstance(fault, NotDocumentsError) and not is_named:
+            self._others += 1
+        elif is_only and is_named:
+            raise _StopError(fault) from fault
+        elif self._reading.skip_bad:
+            self._unreadable += 1
+        else:
+            raise _StopError(f"{fault} Or go on past such files with {SKIPPING}.") from fault
+        self._name(fault)
+
+    def _name(self, fault: LitmineError) -> None:
+        self._first_fault = self._first_fault or str(fault)
+        named = self.skipped + self._unreadable + self._others
+        log.log(logging.INFO if named > NAMED_FAULTS else logging.WARNING, "Skipped: %s", fault)
 
 
-def _checked(found: Placed) -> Document | DamagedRecordError:
-    if isinstance(found, DamagedRecordError):
-        return found
-    where, document = found
+def _checked(where: str, document: Document) -> Document | DamagedRecordError:
     limits.check_record_size(sum(map(len, document.passages)), where)
     fault = next(filter(None, map(text_fault, document.passages)), None)
     if fault:
         return DamagedRecordError(f"{where} {fault}.")
     if text_fault(document.id):
         # A file's name may be in any encoding, and that is no reason to lose its text.
-        return Document(ascii(document.id)[1:-1], document.passages)
+        return replace(document, id=ascii(document.id)[1:-1])
     return document
-
-
-class _Formats:
-    """Hands each file to its format's reader."""
-
-    def __init__(self, database: sqlite3.Connection, reading: Reading) -> None:
-        self.papers, self.citations = cord19.Cord19(database), pubmed.PubMed(database)
-        self._reading = reading
-
-    def read(self, entry: Entry) -> Iterable[Placed]:
-        if entry.head.startswith(tables.PARQUET_MAGIC) and b"\0" in entry.head:
-            return tables.read_parquet(entry, self._reading)
-        head = head_text(entry)
-        suffix = match[1].lower() if (match := _SUFFIX.search(entry.name)) else ""
-        root, is_named_lines = xml_root(head), suffix in ("jsonl", "ndjson")
-        if not head.strip():
-            return read_plain(entry, self._reading)
-        if root in pubmed.RECORD_TAGS:
-            return self.citations.add(entry, root)
-        if root in jats.ROOTS:
-            return jats.read_jats(entry)
-        if root == bioc.ROOT:
-            return bioc.read_xml(entry)
-        if is_json(head) or is_named_lines or suffix == "json":
-            return self._read_json(entry, head, is_named_lines)
-        if pubtator.START.match(head):
-            return pubtator.read_pubtator(entry)
-        if citations.MEDLINE_START.search(head, 0, BANNER_CHARACTERS):
-            return citations.read_medline(entry)
-        if citations.RIS_START.search(head, 0, BANNER_CHARACTERS):
-            return citations.read_ris(entry)
-        if header := tables.table_header(head, entry.name, self._reading, suffix in ("csv", "tsv")):
-            if cord19.is_metadata(header) and not self._reading.text_columns:
-                return self.papers.add_metadata(entry, header)
-            return tables.read_table(entry, header, self._reading)
-        if "\0" in head:
-            return [DamagedRecordError(f"{entry.name} is not text: it holds a zero byte.")]
-        if suffix in _NOT_PROSE or head.lstrip()[:10].lower().startswith(_NOT_PROSE_STARTS):
-            return [DamagedRecordError(f"{entry.name} is in no format that docs/formats.md lists.")]
-        return read_plain(entry, self._reading)
-
-    def _read_json(self, entry: Entry, head: str, is_named_lines: bool) -> Iterator[Placed]:
-        for found in json_values(entry, head, is_named_lines):
-            if isinstance(found, DamagedRecordError):
-                yield found
-                continue
-            line, item, value = found
-            where = f"{entry.name}, line {line}" + (f", item {item}" if item else "")
-            collected = bioc.json_documents(value) if isinstance(value, dict) else None
-            if collected is None:
-                yield from self._json_record(value, where, f"{entry.name}:{item or line}")
-            for number, each in enumerate(collected or [], start=1):
-                yield from self._json_record(each, f"{where}, document {number}", where)
-
-    def _json_record(self, value: Any, where: str, name: str) -> Iterator[Placed]:
-        if not isinstance(value, dict):
-            yield DamagedRecordError(f"{where} is not a JSON object.")
-        elif cord19.is_parse(value):
-            yield from self.papers.add_parse(value, where)
-        elif bioc.is_document(value):
-            yield bioc.json_document(value, where)
-        elif missing := missing_columns(value, self._reading, "field"):
-            yield DamagedRecordError(f"{where} {missing}")
-        else:
-            fields = {column_key(key): field for key, field in value.items()}
-            yield record_document(fields, choose_columns(fields, self._reading), where, name)

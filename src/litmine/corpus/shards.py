@@ -15,7 +15,7 @@ from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file, write_json
 from litmine.files.datasets import dataset_paths
 
-SCHEMA = pa.schema([("id", pa.string()), ("passages", pa.list_(pa.string()))])
+SCHEMA = pa.schema([("id", pa.string()), ("passages", pa.list_(pa.string())), ("year", pa.int16())])
 # Row groups are the unit of reading, so their size bounds every stage's memory.
 ROW_GROUP_CHARACTERS = 2_000_000
 
@@ -34,7 +34,7 @@ class ShardWriter:
 
     def flush(self) -> None:
         if self._documents:
-            columns = [[d.id for d in self._documents], [d.passages for d in self._documents]]
+            columns = [[getattr(d, name) for d in self._documents] for name in SCHEMA.names]
             self._writer.write_table(pa.table(columns, schema=SCHEMA))
         self._documents, self._characters = [], 0
 
@@ -64,7 +64,7 @@ def count_row_groups(shard: Path) -> int:
 
 def read_row_group(shard: Path, group: int) -> list[Document]:
     rows = pq.ParquetFile(shard).read_row_group(group, use_threads=False).to_pylist()
-    return [Document(row["id"], tuple(row["passages"])) for row in rows]
+    return [Document(row["id"], tuple(row["passages"]), row.get("year")) for row in rows]
 
 
 def read_shard(shard: Path) -> Iterator[Document]:

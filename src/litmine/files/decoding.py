@@ -1,34 +1,38 @@
-"""Turning bytes into text, however an editor saved them.
+"""Turning bytes into text.
 
-Unmarked text is UTF-8, or else Windows-1252. Bytes that do not fit the encoding come through as
-lone surrogates, so that `text_fault` can blame the record that holds them.
+Bytes that do not fit the encoding come through as lone surrogates, so that `text_fault` can blame
+the record that holds them.
 """
 
 import codecs
 import io
+import logging
+import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from litmine.errors import LitmineError
 from litmine.files import limits
 from litmine.files.unpacking import Entry
 
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+log = logging.getLogger(__name__)
+
+BLOCK_BYTES = 1 << 18
+LINE_REST_BYTES = 1 << 12
+REMEDY = "save the file as UTF-8, or name a corpus's encoding with --encoding"
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+(?:.{0,1000}[\0-\x7f])?")
+# Editors save a file in a Unicode or Western encoding without changing what it declares.
+_DECLARED = re.compile(
+    rb"""\s*<(?:\?xml[^>]*encoding|.{0,1000}?<meta[^>]*charset)\s*=\s*["']?+"""
+    rb"(?!utf|\S*ascii|iso.?8859.1\b|latin.?1\b|\S*1252)([\w-]+)",
+    re.I | re.S,
 )
-BLOCK_CHARACTERS = 1 << 20
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
-# Editors save a file in one of these without changing what it declares.
-_TOLD_BY_CONTENT = ("utf", "ascii", "iso8859-1-", "cp1252")
 
 
 def head_text(entry: Entry) -> str:
     """The start of a file, good enough to tell its format, with plain line ends."""
-    return re.sub(r"\r\n?", "\n", entry.head.decode(_encoding(entry) or "utf-8", errors="replace"))
+    text = entry.head.decode(_encoding(entry, entry.head) or "ascii", errors="replace")
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def text_fault(text: str) -> str | None:
@@ -39,7 +43,7 @@ def text_fault(text: str) -> str | None:
         if not text.isascii():
             text.encode()
     except UnicodeEncodeError:
-        return "holds characters that do not fit its encoding; save the file as UTF-8"
+        return f"holds characters that do not fit its encoding; {REMEDY}"
     return None
 
 
@@ -52,16 +56,18 @@ def text_lines(entry: Entry) -> Iterator[str]:
 
 
 def unchecked_lines(entry: Entry) -> Iterator[str]:
-    lines = _decoded(entry, lambda text: text.readline(limits.LONGEST_RECORD + 1))
-    for number, line in enumerate(lines, start=1):
-        if len(line) > limits.LONGEST_RECORD:
-            limits.check_record_size(len(line), f"{entry.name}, line {number}")
-        yield line
-
-
-def text_blocks(entry: Entry) -> Iterator[str]:
-    """Yield unchecked text in pieces of bounded size, for formats that need have no lines."""
-    return _decoded(entry, lambda text: text.read(BLOCK_CHARACTERS))
+    parts: list[str] = []
+    number, size = 1, 0
+    for block in text_blocks(entry):
+        for part in io.StringIO(block, newline=""):
+            parts.append(part)
+            if (size := size + len(part)) > limits.LONGEST_RECORD:
+                limits.check_record_size(size, f"{entry.name}, line {number}")
+            if part[-1] in "\r\n":
+                yield "".join(parts)
+                parts, number, size = [], number + 1, 0
+    if parts:
+        yield "".join(parts)
 
 
 def whole_text(entry: Entry) -> str:
@@ -72,58 +78,56 @@ def whole_text(entry: Entry) -> str:
     return "".join(blocks)
 
 
-def _decoded(entry: Entry, read: Callable[[io.TextIOWrapper], str]) -> Iterator[str]:
-    encoding = _encoding(entry)
-    errors = "surrogatepass" if (encoding or "")[:5] in ("utf-1", "utf-3") else "surrogateescape"
-    text = io.TextIOWrapper(entry.stream, encoding or "utf-8", errors, newline="")
-    pieces = iter(lambda: read(text), "")
+def text_blocks(entry: Entry) -> Iterator[str]:
+    """Yield unchecked text in pieces of bounded size, none of which ends inside a line end."""
+    decoder, mark = None, "\ufeff"
+    line_ends = io.IncrementalNewlineDecoder(None, translate=False)
     try:
-        yield from pieces if encoding else _utf8_or_windows(pieces)
-    except UnicodeDecodeError as error:
+        while block := entry.stream.read(BLOCK_BYTES):
+            # ASCII fits every encoding, so the choice waits for the first block that is not.
+            if decoder is None:
+                block += entry.stream.readline(LINE_REST_BYTES)
+                decoder = _decoder(entry, name) if (name := _encoding(entry, block)) else None
+            if text := line_ends.decode(decoder.decode(block) if decoder else block.decode()):
+                yield text.removeprefix(mark)
+                mark = ""
+        yield line_ends.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
+    except UnicodeError as error:
         raise LitmineError(
-            f"{entry.name} has bytes that do not fit its encoding, {encoding}. Save it as UTF-8."
+            f"{entry.name} has bytes that do not fit its encoding; {REMEDY}."
         ) from error
 
 
-def _utf8_or_windows(pieces: Iterator[str]) -> Iterator[str]:
-    """The first piece that is not ASCII decides, so that a mixed file is refused, not misread."""
-    is_windows = None
-    for piece in pieces:
-        if is_windows is not False and not piece.isascii():
-            raw = piece.encode(errors="surrogateescape")
-            if is_windows is None:
-                is_windows = not _holds_utf8(raw)
-            if is_windows:
-                is_utf8 = raw.decode(errors="ignore").encode() == raw
-                piece = raw.decode("ascii" if is_utf8 else "cp1252", "surrogateescape")
-        yield piece
+def text_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError) as error:
+        raise LitmineError(f"`{name}` is not a known encoding, such as utf-8 or gbk.") from error
+    return name
 
 
-def _holds_utf8(raw: bytes) -> bool:
-    """Windows-1252 text now and then holds a valid UTF-8 sequence by chance, so count."""
-    text = raw.decode(errors="replace")
-    unfit = text.count("\ufffd") - raw.count("\ufffd".encode())
-    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * unfit
+def _decoder(entry: Entry, name: str) -> codecs.IncrementalDecoder:
+    if name == "cp1252" and not entry.encoding:
+        log.warning("%s was read as Windows-1252. If that is wrong, %s.", entry.name, REMEDY)
+    elif not name.startswith("utf") and not entry.encoding:
+        log.warning("%s was read as %s, which it declares.", entry.name, name)
+    return codecs.getincrementaldecoder(name)("surrogateescape")
 
 
-def _encoding(entry: Entry) -> str | None:
-    head = entry.head
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:200:2], head[1:200:2]
-    if odd.count(0) > len(odd) / 2 and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 and 0 not in odd:
-        return "utf-16-be"
-    if declared := _XML_ENCODING.match(head):
-        try:
-            name = codecs.lookup(declared[1].decode()).name
-            "".encode(name)
-        except LookupError as error:
-            raise LitmineError(
-                f"{entry.name} declares the unknown encoding {declared[1].decode()}. Correct it."
-            ) from error
-        if not f"{name}-".startswith(_TOLD_BY_CONTENT):
-            return name
-    return "utf-8" if not head.isascii() and _holds_utf8(head) else None
+def _encoding(entry: Entry, data: bytes) -> str | None:
+    """None if `data` is ASCII, which does not tell."""
+    if entry.encoding:
+        return entry.encoding
+    if declared := _DECLARED.match(entry.head):
+        return text_encoding(declared[1].decode())
+    is_wide = b"\0" in entry.head[:2] or entry.head[:2] in (codecs.BOM_LE, codecs.BOM_BE)
+    found = None if data.isascii() else _BEYOND_ASCII.search(data)
+    if not (sample := entry.head if is_wide else found and found[0]):
+        return None
+    from charset_normalizer import from_bytes
+
+    unmarked = "utf_16_le" if entry.head[0] else "utf_16_be"
+    names = ["utf_32", "utf_16", unmarked] if is_wide else ["utf_8", "cp1252"]
+    fitting = from_bytes(sample, cp_isolation=names, threshold=math.inf)
+    # The first that fits is taken. Left to its own ranking, the library misreads short texts.
+    return min((match.encoding for match in fitting), key=names.index, default="utf_8")

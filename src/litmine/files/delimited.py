@@ -1,6 +1,7 @@
 """Reading tables whose cells are separated by tabs, commas, semicolons or bars."""
 
 import csv
+import logging
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,8 +12,11 @@ from litmine.errors import DamagedRecordError
 from litmine.files import limits
 from litmine.files.tsv import unguarded
 
+log = logging.getLogger(__name__)
+
 DELIMITERS = "\t,;|"
 TITLE_ROWS = 30
+SUBHEADED_WIDTH = 5
 
 
 class Header(NamedTuple):
@@ -51,10 +55,13 @@ def find_header(lines: Iterable[str], is_header: Callable[[list[str]], bool]) ->
 def table_rows(
     lines: Iterable[str], header: Header, name: str, fewest_cells: int = 1
 ) -> Iterator[Row | DamagedRecordError]:
-    """Yield each filled row below the header with its line, padded to the header's width."""
+    """Yield each filled row below the header with its line, padded to the header's width.
+
+    A table with no `name` is only being sampled, and gives no notices.
+    """
     csv.field_size_limit(limits.LONGEST_RECORD)
     rest = _Lines(islice(lines, header.line, None), header.line)
-    width = len(header.names)
+    width, is_after_whole = len(header.names), False
     while (line := rest.take()) is not None:
         number = rest.number
         try:
@@ -64,7 +71,12 @@ def table_rows(
             continue
         if not any(cells) or _repeats(cells, header):
             continue
-        if len(cells) < fewest_cells or any(cells[width:]):
+        is_lone = len(cells) == 1 < fewest_cells < width >= SUBHEADED_WIDTH and " " in cells[0]
+        is_subheading, is_after_whole = is_lone and is_after_whole, len(cells) >= width
+        if is_subheading:
+            if name:
+                log.warning("%s, line %d was taken for a subheading: %.80s", name, number, cells[0])
+        elif len(cells) < fewest_cells or any(cells[width:]):
             yield DamagedRecordError(
                 f"{name}, line {number} has {len(cells)} cells where the header has {width}: a "
                 "cell that holds the separator or a line break needs quotes."
@@ -105,7 +117,8 @@ def _cells(line: str, rest: _Lines, header: Header) -> list[str]:
 
     def is_whole_row(text: str) -> bool:
         # Many programs write tab-separated text with no quoting at all.
-        return header.delimiter == "\t" and text.count("\t") == len(header.names) - 1
+        extra = text.count("\t") + 1 - len(header.names)
+        return header.delimiter == "\t" and 0 <= extra <= text.rstrip("\r\n").endswith("\t")
 
     reader = csv.reader(row_lines(), delimiter=header.delimiter, strict=True, skipinitialspace=True)
     try:

@@ -17,8 +17,12 @@ def check_record_size(characters: int, where: str) -> None:
         )
 
 
+def largest_unpacked(packed: int) -> int:
+    return EXPANSION_ALLOWANCE + LARGEST_EXPANSION * packed
+
+
 def check_expansion(packed: int, unpacked: int, name: str) -> None:
-    if unpacked > EXPANSION_ALLOWANCE + LARGEST_EXPANSION * packed:
+    if unpacked > largest_unpacked(packed):
         raise LitmineError(
             f"{name} expands over {LARGEST_EXPANSION} times, which no real corpus does. If you "
             "trust it, unpack it first."

@@ -55,7 +55,8 @@ class Mine:
         try:
             self.terms = Terms.load(parts / TERMS)
             shards = range(read_json(parts / SOURCE)["shards"])
-            (folder / VECTORS).stat()
+            for path in (folder / VECTORS, *(parts / SHARD.format(shard) for shard in shards)):
+                path.stat()
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise LitmineError(
                 f"{folder} is unfinished or damaged. Run the same `litmine mine` again."
@@ -67,10 +68,19 @@ class Mine:
         keys, matrix = load_vectors(self.folder / VECTORS)
         if keys != [key_of(term.name) for term in self.terms]:
             raise LitmineError(
-                f"{self.folder / VECTORS} does not match its index. Delete it and run the same "
-                "`litmine mine` again."
+                f"{self.folder / VECTORS} does not match its index. Run `litmine mine` again."
             )
         return matrix
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether all that ranking needs is there and undamaged."""
+    try:
+        mine = Mine(folder)
+        mine.index.check()
+        return len(mine.vectors) > 0
+    except LitmineError:
+        return False
 
 
 def publish(

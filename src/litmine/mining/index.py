@@ -82,6 +82,10 @@ class Index:
         [(name, passages)] = self._select(shard, "id, passages FROM document WHERE number", [own])
         return Document(name, tuple(json.loads(zlib.decompress(passages))))
 
+    def check(self) -> None:
+        """Raise if a shard has been emptied or cut short."""
+        self.documents_with([0])
+
     def _select(self, shard: int, query: str, keys: list[int]) -> list[Any]:
         path = self._shards[shard]
         address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"

@@ -1,18 +1,32 @@
 """A user's list of terms, each with any synonyms."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from litmine.errors import DamagedRecordError, LitmineError
 from litmine.files.decoding import text_lines
-from litmine.files.delimited import Header, find_header, split_line, table_rows
+from litmine.files.delimited import Header, column_key, find_header, split_line, table_rows
 from litmine.files.unpacking import unpack
 
 # Each entry is a name and then its synonyms.
 TermList = list[list[str]]
 NAME_COLUMNS = ("term", "commonname", "name", "preferredname", "candidate", "drug", "gene", "word")
-_SYNONYM_COLUMN = re.compile(r"synonym|alias")
+_KINDS = "drug|gene|disease|compound|chemical|protein|medication|substance|condition"
+_OTHER_NAME_COLUMN = re.compile(
+    rf"(?:{_KINDS}|generic|preferred|approved|official|hgnc|term)?(?:name|symbol|term|label)s?"
+)
+_KIND_COLUMN = re.compile(rf"(?:{_KINDS})s?")
+_SYNONYM_COLUMN = re.compile(
+    r"synonym|alias|prev(?:ious)?(?:symbol|name)|(?:brand|trade|other)name"
+)
+# These head a column that holds no spelling of a term.
+_OTHER_COLUMN = re.compile(
+    rf"(?:{_KINDS}|atc|mesh|therapeutic)?"
+    r"(?:class|category|type|group|id|code|description|definition|notes?|comments?|source|count)"
+)
+ASK_FOR_HEADER = "Add a header that names the columns `term` and `synonyms`; others are ignored."
 _SYNONYM_SEPARATOR = re.compile(r"[|\t]|;(?!\d)")
 
 
@@ -46,12 +60,23 @@ def _header(lines: list[str]) -> Header | None:
 
 
 def _name_columns(names: list[str]) -> list[int]:
-    return [names.index(n) for name in NAME_COLUMNS for n in (name, f"{name}s") if n in names]
+    """The first names the term."""
+    usual = [names.index(n) for name in NAME_COLUMNS for n in (name, f"{name}s") if n in names]
+    others = [at for at, name in enumerate(names) if _OTHER_NAME_COLUMN.fullmatch(name)]
+    if len(names) == 1:
+        return usual or [at for at in others if not names[at].startswith(("symbol", "label"))]
+    if any(_OTHER_COLUMN.fullmatch(name) or _SYNONYM_COLUMN.match(name) for name in names):
+        others += [at for at, name in enumerate(names) if _KIND_COLUMN.fullmatch(name)]
+    return usual + others
 
 
 def _named(file: str, lines: list[str], header: Header) -> Iterator[list[str]]:
     column = _name_columns(header.names)[0]
-    others = [at for at, name in enumerate(header.names) if _SYNONYM_COLUMN.match(name)]
+    others = [
+        at
+        for at, name in enumerate(header.names)
+        if at != column and (_SYNONYM_COLUMN.match(name) or _spells_too(name, header.names[column]))
+    ]
     for row in table_rows(lines, header, file):
         if isinstance(row, DamagedRecordError):
             raise row
@@ -61,18 +86,41 @@ def _named(file: str, lines: list[str], header: Header) -> Iterator[list[str]]:
         yield [cells[column], *_split("|".join(cells[at] for at in others))]
 
 
-def _unnamed(file: str, lines: list[str]) -> Iterator[list[str]]:
+def _spells_too(name: str, main: str) -> bool:
+    """A gene's symbol and name are one term, but a drug's name and a disease's are not."""
+    kinds = {*re.findall(_KINDS, name), *re.findall(_KINDS, main)}
+    is_name = _OTHER_NAME_COLUMN.fullmatch(name) and not name.startswith("label")
+    return bool(is_name) and ("symbol" in name or len(kinds) < 2)
+
+
+def _unnamed(file: str, lines: list[str]) -> TermList:
     """Commas separate only in a file named .csv: they are part of `2,4-dinitrophenol`."""
     delimiter = "," if re.search(r"\.csv(\.\w+)?$", file, re.I) else "\t"
+    rows: list[list[str]] = []
     for number, line in enumerate(lines, start=1):
         cells = _split("|".join(split_line(line, delimiter)))
         if len(cells) > 1 and not all(re.search(r"[^\d.,+-]", cell) for cell in cells):
             raise LitmineError(
-                f"{file}, line {number} has a cell that is a number, not a term or synonym. Add a "
-                "header that names the columns `term` and `synonyms`."
+                f"{file}, line {number} has a cell that is a number, not a term or synonym. "
+                + ASK_FOR_HEADER
             )
-        if cells:
-            yield cells
+        if (
+            len(cells) > 1
+            and len(rows) < 2
+            and any(map(_OTHER_COLUMN.fullmatch, map(column_key, cells)))
+        ):
+            raise LitmineError(
+                f"{file}, line {number} looks like a header, but which column holds the terms? "
+                + ASK_FOR_HEADER
+            )
+        rows += [cells] * bool(cells)
+    claims = Counter(synonym for row in set(map(tuple, rows)) for synonym in row[1:])
+    if 2 * sum(count for count in claims.values() if count > 2) > claims.total():
+        raise LitmineError(
+            f"{file} gives many terms the same synonym, such as `{claims.most_common(1)[0][0]}`, "
+            f"so that column may be a class. {ASK_FOR_HEADER}"
+        )
+    return rows
 
 
 def _split(text: str) -> list[str]:

@@ -72,7 +72,7 @@ def _entries(entry: Entry, wanted: Callable[[str], bool]) -> Iterator[tuple[str,
     count, width = int(header[1]), int(header[2])
     if not 0 < width <= WIDEST_VECTOR:
         raise LitmineError(f"{entry.name} claims {width:,} dimensions. Check its first line.")
-    values = head[header.end() :].lstrip().partition("\n")[0].split()[1:]
+    values = _fields(head[header.end() :].lstrip("\n").partition("\n")[0])[1:]
     if _trailing_numbers(values[:-1] or values) >= max(1, min(width - 1, 3)):
         return _text_entries(entry, (count, width), wanted)
     entry.stream.readline()
@@ -87,6 +87,8 @@ def _binary_entries(
         if len(data) - at <= LONGEST_KEY + size:
             data, at = data[at:] + stream.read(BLOCK_BYTES), 0
         space = data.find(b" ", at, at + LONGEST_KEY)
+        # An empty key before another space is a key that is a space.
+        space += data[at : space + 2].lstrip(b"\n") == b"  "
         if space < 0 or space + 1 + size > len(data):
             raise _truncated(name, number, count)
         # Writers differ on the newline after a vector, and word2vec cuts long keys mid-character.
@@ -104,9 +106,8 @@ def _binary_entries(
 def _text_entries(
     entry: Entry, shape: tuple[int, int] | None, wanted: Callable[[str], bool]
 ) -> Iterator[tuple[str, Matrix]]:
-    # Only spaces and tabs separate: a key may hold a no-break space.
     rows: Iterable[tuple[int, list[str]]] = (
-        (number, _SEPARATOR.split(line.strip(" \t\r\n")))
+        (number, _fields(line))
         for number, line in enumerate(unchecked_lines(entry), start=1)
         if line.strip()
     )
@@ -133,6 +134,13 @@ def _text_entries(
             ) from error
     if shape and count != shape[0]:
         raise _truncated(entry.name, count, shape[0])
+
+
+def _fields(line: str) -> list[str]:
+    """Only spaces and tabs separate: a key may hold a no-break space, or be a plain one."""
+    fields = _SEPARATOR.split(line.strip(" \t\r\n"))
+    is_blank_key = line[:2] in ("  ", " \t", "\t ") and _NUMBER.fullmatch(fields[0])
+    return [line[0], *fields] if is_blank_key else fields
 
 
 def _is_overlong(fields: list[str], width: int) -> bool:

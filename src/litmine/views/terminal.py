@@ -1,7 +1,8 @@
 """What a person sees on a terminal: records as a table, and a running count. A pipe gets TSV."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
 from litmine.files.tsv import one_line, tsv_lines
@@ -60,3 +61,18 @@ def with_progress(items: Iterable[Item], unit: str, prints_results: bool) -> Ite
         for item in items:
             yield item
             progress.advance(task)
+
+
+@contextmanager
+def step_bar() -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows how many steps are done, and of how many."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), "steps", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

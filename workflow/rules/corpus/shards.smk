@@ -15,7 +15,7 @@ use rule job as ingest_corpus with:
     resources:
         **needs(mb=(1000 + 10 * plan.settings.shards, 0), minutes=(10, 0.03)),
     params:
-        call=call("corpus.shards:ingest_corpus"),
+        call=call("corpus.shards:ingest_corpus", version=2),
         reading=plan.settings.reading.model_dump(),
         # Fewer shards are a subset of the outputs, which alone would not rerun this rule.
         trigger=plan.settings.shards,

@@ -28,7 +28,7 @@ use rule job as gather_documents with:
     resources:
         **needs(mb=(1000 + 10 * len(SHARDS), 0), minutes=(10, 0.03)),
     params:
-        call=call("corpus.shards:ingest_corpus"),
+        call=call("corpus.shards:ingest_corpus", version=2),
         arguments={
             "corpus": "to mine",
             "reading": vars(options.reading),

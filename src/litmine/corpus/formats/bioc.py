@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from litmine.corpus.documents import Document, Placed
+from litmine.corpus.documents import Document, Placed, year_in
 from litmine.errors import DamagedRecordError
 from litmine.files.unpacking import Entry
 from litmine.files.xml import xml_records
@@ -22,7 +22,8 @@ def read_xml(entry: Entry) -> Iterator[Placed]:
             for passage in document.iterfind("passage")
         ]
         name = (document.findtext("id") or "").strip() or where
-        yield where, Document(name, tuple(filter(None, texts)))
+        year = year_in(*document.xpath("(. | passage)/infon[@key='year']/text()"))
+        yield where, Document(name, tuple(filter(None, texts)), year)
 
 
 def json_documents(value: dict[str, Any]) -> list[Any] | None:
@@ -44,9 +45,11 @@ def json_document(value: dict[str, Any], where: str) -> Placed:
             _passage(each.get("text"), [s["text"] for s in each.get("sentences") or []])
             for each in value["passages"]
         ]
-    except (KeyError, TypeError):
+        infons = [each.get("infons") or {} for each in (value, *value["passages"])]
+        year = year_in(value.get("year"), *(each.get("year") for each in infons))
+    except (AttributeError, KeyError, TypeError):
         return DamagedRecordError(f"{where}: a BioC passage or sentence has no text.")
-    return where, Document(str(value.get("id") or where), tuple(filter(None, texts)))
+    return where, Document(str(value.get("id") or where), tuple(filter(None, texts)), year)
 
 
 def _passage(text: str | None, sentences: list[str]) -> str:

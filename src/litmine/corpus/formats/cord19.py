@@ -7,7 +7,8 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
-from litmine.corpus.documents import Document
+from litmine.corpus.documents import Document, year_in
+from litmine.corpus.markup import field_passages
 from litmine.errors import DamagedRecordError
 from litmine.files.decoding import text_fault, unchecked_lines
 from litmine.files.delimited import Header, table_rows
@@ -45,7 +46,7 @@ class Cord19:
         self._database = database
         database.executescript(
             """
-            CREATE TABLE paper (id TEXT PRIMARY KEY, title TEXT, abstract TEXT);
+            CREATE TABLE paper (id TEXT PRIMARY KEY, title TEXT, abstract TEXT, year INTEGER);
             CREATE TABLE link (parse TEXT PRIMARY KEY, paper TEXT, preference INTEGER);
             CREATE INDEX link_by_paper ON link (paper);
             CREATE TABLE parse (id TEXT PRIMARY KEY, content TEXT);
@@ -80,16 +81,16 @@ class Cord19:
     def documents(self) -> Iterator[Document]:
         """Each paper once: those in the metadata, then parses that no row claims."""
         without_text = 0
-        for name, title, abstract, content in self._database.execute(
+        for name, title, abstract, year, content in self._database.execute(
             """
-            SELECT id, title, abstract, (
+            SELECT id, title, abstract, year, (
                 SELECT content FROM link JOIN parse ON parse.id = link.parse
                 WHERE link.paper = paper.id ORDER BY preference, link.rowid LIMIT 1
             ) FROM paper ORDER BY rowid
             """
         ):
             without_text += content is None
-            yield _document(name, content, title, abstract)
+            yield _document(name, content, title, abstract, year)
         for name, content in self._database.execute(
             "SELECT id, content FROM parse WHERE id NOT IN (SELECT parse FROM link) ORDER BY rowid"
         ):
@@ -105,11 +106,12 @@ class Cord19:
         name = row.get("corduid") or next(iter([*pdf_parses, *pmc_parses]), row.get("doi") or place)
         self._database.execute(
             """
-            INSERT INTO paper VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+            INSERT INTO paper VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
                 title = iif(title = '', excluded.title, title),
-                abstract = iif(abstract = '', excluded.abstract, abstract)
+                abstract = iif(abstract = '', excluded.abstract, abstract),
+                year = coalesce(year, excluded.year)
             """,
-            (name, row["title"], row["abstract"]),
+            (name, row["title"], row["abstract"], year_in(row.get("publishtime"))),
         )
         # Parses of PMC's XML are cleaner than parses of PDFs.
         links = [(parse, name, 0) for parse in pmc_parses] + [(p, name, 1) for p in pdf_parses]
@@ -120,7 +122,10 @@ def _paragraphs(section: Any) -> list[str]:
     return [paragraph["text"] for paragraph in section or []]
 
 
-def _document(name: str, content: str | None, title: str = "", abstract: str = "") -> Document:
+def _document(
+    name: str, content: str | None, title: str = "", abstract: str = "", year: int | None = None
+) -> Document:
     parsed_title, parsed_abstract, body = json.loads(content) if content else ("", [], [])
-    passages = [title or parsed_title, *([abstract] if abstract else parsed_abstract), *body]
-    return Document(name, tuple(filter(None, passages)))
+    titles, abstracts = field_passages([title]), field_passages([abstract])
+    passages = [*(titles or [parsed_title]), *(abstracts or parsed_abstract), *body]
+    return Document(name, tuple(filter(None, passages)), year)

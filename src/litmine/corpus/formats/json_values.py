@@ -1,4 +1,8 @@
-"""Streaming values out of JSON Lines, a JSON array, or JSON objects laid end to end."""
+"""Streaming values out of JSON Lines, a JSON array, or JSON objects laid end to end.
+
+The standard library parses each value. ijson is not used, since it refuses the NaN that pandas
+writes and line breaks inside strings, and gives no line for a fault.
+"""
 
 import json
 import re

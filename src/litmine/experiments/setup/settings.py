@@ -73,7 +73,9 @@ class Reading(Section):
     lines: bool = False
     """Whether each line of a plain-text file is a document."""
     skip_bad: bool = False
-    """Whether to count damaged records and go on, and not stop at the first."""
+    """Whether to count damaged records and files and go on, and not stop at the first."""
+    encoding: str | None = None
+    """The files' encoding, if it is not Unicode or Windows-1252."""
 
 
 class Word2vec(Section):
