@@ -36,14 +36,16 @@ benchmark: $(INSTALLED)
 scaling: $(INSTALLED)
 	$(BIN)/python -m benchmarks.scaling "$(DATA)"
 
-# Train the abbreviation finder on all four gold sets, and put it in the package.
+# Train the abbreviation finder on all four gold sets, then the expander, and put both in the package.
 model: $(INSTALLED)
 	$(BIN)/snakemake results/small/abbreviations/finder/model.npz $(SMALL)
 	cp results/small/abbreviations/finder/model.npz src/litmine/abbreviations/finder/
+	$(BIN)/snakemake results/small/expansion/expander.npz $(SMALL)
+	cp results/small/expansion/expander.npz src/litmine/abbreviations/
 
 # Measure the small preset's PARTS, or all of them, keep them under docs/, and write the page again.
 record: $(INSTALLED)
-	$(if $(PARTS),,$(BIN)/snakemake recipe discovery $(SMALL))
+	$(if $(PARTS),,$(BIN)/snakemake expansion recipe discovery $(SMALL))
 	$(BIN)/snakemake $(or $(addprefix results/small/record/,$(PARTS)),record) $(SMALL)
 	for part in $(or $(PARTS),$$(ls results/small/record)); do \
 		rm -rf docs/results/record/$$part && cp -R results/small/record/$$part docs/results/record/; \

@@ -30,7 +30,7 @@ wildcard_constraints:
     topic="[^/]+",
     shard=r"\d+",
     sizes=r"\d+(-\d+)*",
-    study="embeddings|abbreviations|mining",
+    study="embeddings|abbreviations|expansion|mining",
 
 
 include: "workflow/rules/setup/job.smk"
@@ -41,6 +41,7 @@ include: "workflow/rules/abbreviations/questions.smk"
 include: "workflow/rules/abbreviations/frequency.smk"
 include: "workflow/rules/abbreviations/reranking.smk"
 include: "workflow/rules/finder/finder.smk"
+include: "workflow/rules/finder/expander.smk"
 include: "workflow/rules/embeddings/contexts.smk"
 include: "workflow/rules/embeddings/static.smk"
 include: "workflow/rules/embeddings/encoding.smk"
@@ -68,6 +69,11 @@ rule abbreviations:
 rule embeddings:
     input:
         plan.outputs_of("embeddings"),
+
+
+rule expansion:
+    input:
+        plan.outputs_of("expansion"),
 
 
 rule recipe:

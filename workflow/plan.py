@@ -75,9 +75,11 @@ class Plan:
         self.gold = self.datasets(self.gold_sets)
         self.question_shards = range(settings.abbreviations.question_shards)
 
+        # The tests of the tools that need data of their own, each with its study.
+        self.extras = {"expansion": "expansion", **dict.fromkeys(self.topics["mining"], "mining")}
         # What is measured, and can be kept, alone.
         self.parts = ["contexts", *self.systems, *(f"questions-{name}" for name in self.gold_sets)]
-        self.parts += [*{"finder"} & self.topics["abbreviations"].keys(), *self.topics["mining"]]
+        self.parts += [*{"finder"} & self.topics["abbreviations"].keys(), *self.extras]
 
     def dataset(self, name: str) -> str:
         return f"{self.out}/data/{name}.json"
@@ -184,11 +186,12 @@ class Plan:
         return sorted({each[kind] for each in sources for kind in ("summary", "setup")})
 
     def parts_to_record(self) -> list[str]:
-        """Both papers' parts, and the mining tables that have been made."""
+        """Both papers' parts, and the other tables that have been made."""
         return [
             part
             for part in self.parts
-            if part not in self.topics["mining"] or Path(f"{self.out}/mining/{part}.tsv").exists()
+            if part not in self.extras
+            or Path(f"{self.out}/{self.extras[part]}/{part}.tsv").exists()
         ]
 
     def files_of_part(self, part: str, checkpoints: Any) -> list[str]:
@@ -202,7 +205,7 @@ class Plan:
             ]
         if part == "finder":
             return [*self.of_gold_sets("finder/predictions"), f"{folder}/setup/finder.json"]
-        folder = f"{self.out}/mining" if part in self.topics["mining"] else self.embeddings
+        folder = f"{self.out}/{self.extras.get(part, 'embeddings')}"
         if part not in self.systems:
             return [f"{folder}/{kind}/{part}.json" for kind in ("summaries", "setup")]
         captions = [f"{folder}/setup/{topic}.json" for topic in TOPICS_OF_PASS.get(part, [])]

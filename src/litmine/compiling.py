@@ -1,11 +1,34 @@
 """Numba's decorators, with the function's own type."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+log = logging.getLogger(__name__)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Numba tells it only of real compiling, not of loading from the cache."""
+
+    def __init__(self, package: str, message: str) -> None:
+        self._package, self._message = package, message
+
+    def on_start(self, started: Any) -> None:
+        if self._message and started.data["dispatcher"].__module__.startswith(self._package):
+            log.warning("%s", self._message)
+            self._message = ""
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+def announce_compiling(package: str, message: str) -> None:
+    event.register("numba:compile", _Notice(package, message))
 
 
 def compiled(function: Function) -> Function:

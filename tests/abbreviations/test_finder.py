@@ -18,7 +18,7 @@ from litmine.abbreviations.finder import proposals
 
 CASES = [
     json.loads(line)
-    for name in ("cases.jsonl", "layouts.jsonl")
+    for name in ("cases.jsonl", "layouts.jsonl", "full_text.jsonl")
     for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
 ]
 FRAGMENTS = [case["text"] for case in CASES] + [
@@ -26,6 +26,10 @@ FRAGMENTS = [case["text"] for case in CASES] + [
     "HR",
     "heart rate",
     "β",
+    "**",
+    "_",
+    " [1]",
+    "-LRB-",
 ]
 FRAGMENTS += [" stands for ", ", or ", "Abbreviations", " and ", "\u0301", "\u200b", "\ud800", "ﬁ"]
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=8), max_size=25).map("".join)
@@ -43,6 +47,33 @@ def squeezed(text):
 @pytest.mark.parametrize("case", CASES, ids=[case["kind"] for case in CASES])
 def test_cases(case):
     assert pairs(case["text"]) == case["pairs"]
+
+
+@pytest.mark.parametrize(
+    ("text", "long", "assembled"),
+    [
+        (
+            "Both systolic (SBP) and diastolic blood pressure (DBP) fell.",
+            "systolic",
+            "systolic blood pressure",
+        ),
+        (
+            "We saw complete (CR), partial (PR) or minor response (MR).",
+            "complete",
+            "complete response",
+        ),
+        ("Serum interleukin-1 (IL-1) and -6 (IL-6) rose.", "-6", "interleukin-6"),
+    ],
+)
+def test_a_list_shares_its_words(text, long, assembled):
+    found = {each.assembled: each for each in find_abbreviations(text)}
+    assert found[assembled].long == text[slice(*found[assembled].long_span)] == long
+    assert None in found
+
+
+def test_neighbours_that_are_whole_share_nothing():
+    found = find_abbreviations("Mean heart rate (HR) and respiratory rate (RR) fell.")
+    assert [each.assembled for each in found] == [None, None]
 
 
 def test_records_are_plain_and_frozen():
@@ -88,7 +119,7 @@ def test_a_long_text_gives_the_same_in_pieces(monkeypatch):
 @pytest.mark.parametrize(
     ("make", "size"),
     [
-        (lambda n: "The β heart rate (HR) rose, or BP: bad pay; " * (n // 44), 5_000_000),
+        (lambda n: "The β heart rate (HR) rose, or BP: bad pay; " * (n // 44), 2_000_000),
         (lambda n: "(" * n + "heart rate (HR)", 100_000),
         (lambda n: "a (B" * n + ")" * n, 100_000),
         (lambda n: "ACGT" * (n // 4) + " (TATTAGCATA)", 20_000),

@@ -7,12 +7,19 @@ from pathlib import Path
 
 import pytest
 
+from litmine import find_abbreviations
 from litmine.cli import parallel
 from litmine.corpus.documents import Document
 from litmine.experiments.abbreviations.gold import read_gold
 
 COMMAND = [str(Path(sys.executable).with_name("litmine")), "abbreviations"]
 TEXT = "At 37 °C, the heart\r\nrate (HR) rose.\x0c BP fell."
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled():
+    """The first use prints a notice."""
+    find_abbreviations("Mean heart rate (HR) fell. BP: blood pressure")
 
 
 def litmine(*arguments, text=TEXT, succeeds=True):
@@ -45,8 +52,9 @@ def test_bioc_reads_back_as_a_gold_set(tmp_path):
 
 @pytest.mark.parametrize("form", ["tsv", "jsonl"])
 def test_a_dictionary_expands_what_a_document_leaves_undefined(tmp_path, form):
-    made = litmine("-", "--dictionary", "--format", form, text='Her "blood pressure" (BP) was ±3.')
-    (tmp_path / "dictionary").write_text(made, encoding="utf-8")
+    corpus = 'At rest her "blood pressure" (BP) fell by ±3 and her heart rate rose.\n' * 20
+    writing = ("--dictionary", "--format", form, "--out", tmp_path / "dictionary")
+    assert litmine("-", "--lines", *writing, text=corpus) == ""
     lines = litmine("-", "--format", "jsonl", "--expand", tmp_path / "dictionary").splitlines()
     defined, inferred = map(json.loads, lines)
     assert (defined["short"], defined["inferred"]) == ("HR", False)
@@ -57,12 +65,39 @@ def test_a_dictionary_expands_what_a_document_leaves_undefined(tmp_path, form):
     )
 
 
+def test_mentions_have_a_line_a_use():
+    rows = [line.split("\t") for line in litmine("-", "--mentions").splitlines()]
+    assert rows[0] == ["doc_id", "short", "long", "start", "end", "source", "score"]
+    assert [row[1:6] for row in rows[1:]] == [
+        ["HR", "heart rate", "27", "29", "definition"],
+        ["BP", "", "38", "40", "unknown"],
+    ]
+    assert "heart rate" not in litmine("-", "--mentions", "--min-score", "1")
+
+
+def test_replace_gives_text_for_one_document_and_rows_for_several():
+    text, resolved = (
+        f"Mean heart rate (HR) fell; low {x} is safe.\n" for x in ("HR", "heart rate")
+    )
+    assert litmine("-", "--replace", text=text) == resolved
+    rows = litmine("-", "--replace", "--lines", text=text + "=1+1\n")
+    assert rows == f"doc_id\ttext\nstdin:1\t{resolved}stdin:2\t'=1+1\n"
+
+
+def test_out_is_written_whole_or_not_at_all(tmp_path):
+    (out := tmp_path / "out.tsv").write_text("earlier")
+    litmine("-", "--out", out, text='{"text": "a"}\n' * 2000 + '{"text": \n', succeeds=False)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "text", "message"),
     [
         (["-", "nowhere.txt"], TEXT, "nowhere.txt does not exist"),
         (["-"], '{"text": ', "stdin, line 1 is not JSON"),
         (["-", "--dictionary", "--format", "bioc"], TEXT, "BioC cannot hold a dictionary"),
+        (["-", "--mentions", "--replace"], TEXT, "Choose one of --mentions and --replace"),
+        ([__file__, "--out", __file__], TEXT, "one of the inputs"),
         (["-", "--expand", __file__], TEXT, "is not a dictionary"),
     ],
 )

@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from litmine import find_abbreviations
+
 COMMAND = str(Path(sys.executable).with_name("litmine"))
 ROW = json.dumps({"text": "Mean heart rate (HR) fell in the rats. " * 20}) + "\n"
 
@@ -46,6 +48,7 @@ def start(*arguments, **options):
 @pytest.fixture
 def finding():
     """It has started its workers, and waits for more input."""
+    find_abbreviations(ROW)  # Compiling would print a notice.
     with start("abbreviations", "-", "--jobs", "2") as run:
         run.stdin.write(ROW * 2500)
         run.stdin.flush()

@@ -224,6 +224,12 @@ def test_a_second_run_does_nothing(finished):
     assert "Nothing to be done" in snakemake(finished)
 
 
+def test_snakemake_itself_finds_nothing_to_do_after_litmine_run(finished):
+    command = [sys.executable, "-m", "snakemake", "--dry-run", "--directory", finished]
+    done = subprocess.run(command, cwd=tiny.ROOT, capture_output=True, text=True, check=True)
+    assert "Nothing to be done" in done.stdout + done.stderr
+
+
 def test_a_deleted_figure_reruns_only_its_rule(finished):
     (finished / RESULTS / "embeddings/figure2.png").unlink()
     assert planned(finished) == {"figure"}

@@ -1,135 +1,95 @@
-"""A corpus's short forms, each with its long forms: gathered from text, or read from a file."""
+"""A corpus's short forms with their senses, as one file that a person can read and correct."""
 
 import json
+import os
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
-from litmine.abbreviations.definition import Abbreviation
-from litmine.abbreviations.finder.folding import FoldedText
-from litmine.corpus.sentences import sentence_spans
+from litmine.abbreviations.expansion import Expander
+from litmine.abbreviations.finder.inference import Finder
+from litmine.abbreviations.senses import Sense, gather_senses, survey
 from litmine.errors import DamagedRecordError, LitmineError
+from litmine.files.atomic import write_text
 from litmine.files.decoding import text_lines
 from litmine.files.delimited import find_header, table_rows
-from litmine.files.tsv import LIST_SEPARATOR
+from litmine.files.tsv import LIST_SEPARATOR, tsv_lines
 from litmine.files.unpacking import unpack
 
-EXAMPLE_REACH = 150
-_WRAPPED_HYPHEN = re.compile(r"(?<=\w[-‐‑])[ \t]*[\r\n]\s*+(?!(?:and|or|to)\b)")
-_WORD = re.compile(r"[a-z]+|\d+")
-# Endings and British spellings that do not make another term.
-_SPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?<=...)ies$", "y"),
-        (r"(?<=..)(sis|ses)$", "s"),
-        (r"(?<=..[sxh])es$|(?<=..[^s])s$", ""),
-        (r"(?<=...)our", "or"),
-        (r"[ao]e(?=..)", "e"),
-        (r"(?<=...[iy])z", "s"),
-        (r"(?<=..)re$", "er"),
-        (r"(?<=..)s+e?$|(?<=...)e$", ""),
-    )
-]
 REMEDY = "`litmine abbreviations --dictionary` writes such a file."
+_CONTEXT = re.compile(r"(?:\S+(?: \d+)?\n)*+")
 
 
-class Sighting(NamedTuple):
-    short: str
-    long: str
-    example: str
-
-
-class Sense(NamedTuple):
-    """One meaning of a short form. `long` is its commonest spelling, and `variants` the others."""
-
-    short: str
-    long: str
-    definitions: int
-    documents: int
-    variants: list[str]
-    example_doc_id: str
-    example: str
-
-
-@dataclass
-class _Tally:
-    example_doc_id: str
-    example: str
-    documents: int = 0
-    spellings: Counter[str] = field(default_factory=Counter)
+class HasText(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def text(self) -> str: ...
 
 
 class Dictionary:
-    def __init__(self) -> None:
-        self._tallies: dict[str, dict[str, _Tally]] = defaultdict(dict)
+    """The senses of short forms. Iterating gives a row for each, with the file's columns."""
 
-    def add(self, doc_id: str, sightings: Iterable[Sighting]) -> None:
-        seen = set()
-        for short, long, example in sightings:
-            place = singular(short, long), variant_key(long)
-            tally = self._tallies[place[0]].setdefault(place[1], _Tally(doc_id, example))
-            tally.spellings[long] += 1
-            tally.documents += place not in seen
-            seen.add(place)
+    def __init__(self, senses: Iterable[Sense]) -> None:
+        self._senses = list(senses)
 
-    def senses(self) -> Iterator[Sense]:
-        """By short form, and within it the sense of most documents first."""
-        for short, tallies in sorted(self._tallies.items()):
-            for tally in sorted(tallies.values(), key=lambda tally: -tally.documents):
-                long, *variants = [spelling for spelling, _ in tally.spellings.most_common()]
-                counts = tally.spellings.total(), tally.documents
-                yield Sense(short, long, *counts, variants, tally.example_doc_id, tally.example)
+    @classmethod
+    def build(cls, documents: Iterable[HasText | str]) -> "Dictionary":
+        """Gather the definitions of documents, such as `read_documents` yields, or of texts."""
+        if isinstance(documents, str):
+            raise TypeError("documents must be several documents or texts, not one str")
+        named = (
+            (str(number), each) if isinstance(each, str) else (each.id, each.text)
+            for number, each in enumerate(documents, start=1)
+        )
+        find = Finder.shipped().find
+        return cls(gather_senses(survey(name, text, find(text)) for name, text in named))
 
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Dictionary":
+        """Read a saved dictionary, or any table with the columns `short` and `long`."""
+        senses = []
+        for entry in unpack(Path(path)):
+            lines = list(text_lines(entry))
+            is_json = next((line.lstrip() for line in lines if line.strip()), "").startswith("{")
+            rows = (_json_rows if is_json else _table_rows)(entry.name, lines)
+            senses += [_sense(row, f"{entry.name}, line {at}") for at, row in rows]
+        if not senses:
+            raise LitmineError(f"{path} holds no short forms. {REMEDY}")
+        return cls(senses)
 
-def sighting(text: str, found: Abbreviation) -> Sighting:
-    """A definition with its sentence, or as much of the sentence as is near."""
-    first, last = min(found.short_span + found.long_span), max(found.short_span + found.long_span)
-    offset = max(0, first - EXAMPLE_REACH, text.rfind("\n\n", max(0, first - EXAMPLE_REACH), first))
-    window = text[offset : last + EXAMPLE_REACH]
-    touched = [
-        (a, b) for a, b in sentence_spans(window) if a < last - offset and first - offset < b
-    ]
-    example = window[touched[0][0] : touched[-1][1]]
-    return Sighting(*map(unwrapped, (found.short, found.long, example)))
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write JSON Lines if the name ends in `.jsonl`, and otherwise tab-separated text."""
+        write_text(Path(path), "".join(dictionary_lines(self, Path(path).suffix == ".jsonl")))
 
+    def __iter__(self) -> Iterator[Sense]:
+        return iter(self._senses)
 
-def unwrapped(text: str) -> str:
-    """On one line. `IL-` and `10` are joined, but `pre-` stays apart from `and post-`."""
-    return " ".join(_WRAPPED_HYPHEN.sub("", text).split())
+    def __len__(self) -> int:
+        return len(self._senses)
 
-
-def singular(short: str, long: str) -> str:
-    """`SNPs` is filed under `SNP`, but `Cas`, and `TPs` for a singular, stay as they are."""
-    is_plural = short.endswith("s") and short[-2:-1].isupper() and re.search(r"[^s]s\b|[ai]$", long)
-    return short[:-1] if is_plural else short
-
-
-def variant_key(long: str) -> str:
-    """What is left of a long form without case, accents, punctuation, plurals and spelling."""
-    return "".join(map(_stem, _WORD.findall(FoldedText(long).text.lower().replace("'s", ""))))
+    @cached_property
+    def _expander(self) -> Expander:
+        return Expander(self._senses)
 
 
-def _stem(word: str) -> str:
-    for pattern, replacement in _SPELLINGS:
-        word = pattern.sub(replacement, word)
-    return word
+def expander_of(dictionary: Dictionary | None) -> Expander | None:
+    if dictionary is not None and not isinstance(dictionary, Dictionary):
+        raise TypeError("dictionary must be a litmine.Dictionary; open a file with Dictionary.load")
+    return None if dictionary is None else dictionary._expander
 
 
-def read_dictionary(path: Path) -> list[Sense]:
-    """Only `short` and `long` must be there. Examples and definition counts are not read."""
-    senses = []
-    for entry in unpack(path):
-        lines = list(text_lines(entry))
-        is_json = next((line.lstrip() for line in lines if line.strip()), "").startswith("{")
-        rows = _json_rows if is_json else _table_rows
-        senses += [_sense(row, f"{entry.name}, line {at}") for at, row in rows(entry.name, lines)]
-    if not senses:
-        raise LitmineError(f"{path} holds no short forms. {REMEDY}")
-    return senses
+def dictionary_lines(senses: Iterable[Sense], as_json: bool) -> Iterator[str]:
+    if not as_json:
+        yield tsv_lines([Sense._fields])
+    for sense in senses:
+        yield (
+            json.dumps(sense._asdict(), ensure_ascii=False) + "\n"
+            if as_json
+            else tsv_lines([sense])
+        )
 
 
 def _json_rows(name: str, lines: list[str]) -> Iterator[tuple[int, Any]]:
@@ -157,10 +117,28 @@ def _sense(row: Any, where: str) -> Sense:
     forms = [row.get(key) for key in ("short", "long")] if isinstance(row, dict) else [None]
     if not all(isinstance(form, str) and form.strip() for form in forms):
         raise LitmineError(f"{where} lacks a short or a long form. Correct or remove it.")
-    documents = str(row.get("documents") or 1).removesuffix(".0")
-    if not documents.isdecimal() or not int(documents):
-        raise LitmineError(f"{where}: `documents` must be a count such as 1200, not {documents}.")
-    variants = row.get("variants") or []
-    if not isinstance(variants, list):
-        variants = str(variants).split(LIST_SEPARATOR)
-    return Sense(row["short"], row["long"], 0, int(documents), list(map(str, variants)), "", "")
+
+    def count(column: str) -> int | None:
+        text = str(row.get(column) or "").removesuffix(".0")
+        if text and not (text.isdecimal() and int(text)):
+            raise LitmineError(f"{where}: `{column}` must be a count such as 1200, not {text}.")
+        return int(text) if text else None
+
+    def listed(column: str) -> list[str]:
+        value = row.get(column) or []
+        return (
+            list(map(str, value)) if isinstance(value, list) else str(value).split(LIST_SEPARATOR)
+        )
+
+    # A user's own table may have columns of these names that mean something else.
+    definitions = str(row.get("definitions", "")).removesuffix(".0")
+    context = listed("context") if {"definitions", "uses", "context"} <= row.keys() else None
+    if context and not _CONTEXT.fullmatch("\n".join(context) + "\n"):
+        raise LitmineError(f"{where}: `context` must be words and weights, as `cell 31 | rat 12`.")
+    return Sense(
+        *(row["short"], row["long"], int(definitions) if definitions.isdecimal() else 0),
+        *(count("documents") or 1, listed("variants")),
+        str(row.get("example_doc_id") or row.get("exampledocid") or ""),
+        str(row.get("example") or ""),
+        *((None, []) if context is None else (count("uses"), context)),
+    )

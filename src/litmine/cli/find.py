@@ -2,40 +2,59 @@
 
 import importlib
 import sys
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TextIO
 
-from litmine import find_abbreviations
-from litmine.abbreviations.dictionary import Dictionary, Sighting, read_dictionary, sighting
-from litmine.abbreviations.expansion import Expander
+from litmine.abbreviations.dictionary import Dictionary, dictionary_lines, expander_of
+from litmine.abbreviations.senses import gather_senses
 from litmine.cli.parallel import map_documents
 from litmine.corpus.documents import Document
-from litmine.views import exports
+from litmine.files.atomic import whole_file
+from litmine.views.exports import Export, Format
 from litmine.views.terminal import with_progress
 
+Mode = Literal["definitions", "mentions", "replace", "dictionary"]
 
-def print_definitions(
-    documents: Iterable[Document], form: exports.Format, expand: Path | None, jobs: int
+
+def print_abbreviations(
+    documents: Iterable[Document],
+    mode: Mode,
+    form: Format,
+    expand: Path | None,
+    min_score: float | None,
+    out: Path | None,
+    jobs: int,
 ) -> None:
     _import_numba_without_blas()
-    expander = Expander(read_dictionary(expand)) if expand else None
-    texts = map_documents(partial(_definitions, form, expander), documents, jobs)
-    # The header waits for the first document, so that unreadable input prints nothing.
-    head = exports.head(form, expander is not None)
-    for text in with_progress(texts, "documents", prints_results=True):
-        sys.stdout.write(head + text)
-        head = ""
-    sys.stdout.write(exports.tail(form))
+    expander = expander_of(Dictionary.load(expand)) if expand else None
+    rest = iter(documents)
+    # Nothing is written until a document has been read, so that unreadable input prints nothing.
+    first = list(islice(rest, 2 if mode == "replace" else 1))
+    export = Export(form, expander, min_score, is_one_document=len(first) == 1)
+    prints_results = out is None and mode != "dictionary"
+    results: Iterator[Any] = with_progress(
+        map_documents(getattr(export, mode), chain(first, rest), jobs), "documents", prints_results
+    )
+    with _output(out) as stream:
+        if mode == "dictionary":
+            stream.writelines(dictionary_lines(gather_senses(results), form == "jsonl"))
+        else:
+            stream.writelines(chain([export.head(mode)], results, [export.tail()]))
 
 
-def print_dictionary(documents: Iterable[Document], form: exports.Format, jobs: int) -> None:
-    dictionary = Dictionary()
-    results = map_documents(_sightings, documents, jobs)
-    for doc_id, sightings in with_progress(results, "documents", prints_results=False):
-        dictionary.add(doc_id, sightings)
-    sys.stdout.writelines(exports.dictionary_lines(form, dictionary.senses()))
+@contextmanager
+def _output(out: Path | None) -> Iterator[TextIO]:
+    if out is None:
+        yield sys.stdout
+        return
+    with (
+        whole_file(out) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
+    ):
+        yield stream
 
 
 def _import_numba_without_blas() -> None:
@@ -50,15 +69,3 @@ def _import_numba_without_blas() -> None:
             importlib.import_module("numba.np.arraymath")
         finally:
             del modules["scipy.linalg"]
-
-
-def _definitions(form: exports.Format, expander: Expander | None, document: Document) -> str:
-    text = document.text
-    found = find_abbreviations(text)
-    inferred = list(expander.infer(text, found)) if expander else None
-    return exports.definitions_text(form, document, found, inferred)
-
-
-def _sightings(document: Document) -> tuple[str, list[Sighting]]:
-    text = document.text
-    return document.id, [sighting(text, found) for found in find_abbreviations(text)]

@@ -84,6 +84,19 @@ def abbreviations(
         bool,
         typer.Option("--dictionary", help="Print each short form's senses, not each definition."),
     ] = False,
+    mentions: Annotated[
+        bool, typer.Option("--mentions", help="Print every use of a short form.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Print the text with long forms in place of short.")
+    ] = False,
+    min_score: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="P", help="Keep only what is at least this sure."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, whole or not at all.")
+    ] = None,
     expand: Annotated[
         Path | None,
         typer.Option(metavar="DICTIONARY", help="Also infer undefined short forms from this file."),
@@ -96,20 +109,24 @@ def abbreviations(
     encoding: Encoding = None,
 ) -> None:
     """Find the abbreviations that documents define, and print a line for each."""
-    from litmine.cli.find import print_definitions, print_dictionary
+    from litmine.cli.find import Mode, print_abbreviations
     from litmine.cli.parallel import available_cores
     from litmine.corpus.readers import read_documents
 
-    reading = Reading(id_column, tuple(text_column or ()), lines, skip_bad, encoding)
-    documents = read_documents(files, reading)
-    if not dictionary:
-        print_definitions(documents, form, expand, jobs or available_cores())
-    elif expand:
+    asked: dict[Mode, bool] = {"dictionary": dictionary, "mentions": mentions, "replace": replace}
+    modes: list[Mode] = [mode for mode, is_asked in asked.items() if is_asked] or ["definitions"]
+    if len(modes) > 1:
+        raise LitmineError(f"Choose one of --{' and --'.join(modes)}.")
+    if dictionary and expand:
         raise LitmineError("--dictionary writes the file that --expand reads. Run them in turn.")
-    elif form == "bioc":
-        raise LitmineError("BioC cannot hold a dictionary. Choose --format tsv or jsonl.")
-    else:
-        print_dictionary(documents, form, jobs or available_cores())
+    if form == "bioc" and modes != ["definitions"]:
+        what = {"dictionary": "a dictionary", "mentions": "mentions"}.get(modes[0], "replaced text")
+        raise LitmineError(f"BioC cannot hold {what}. Choose --format tsv or jsonl.")
+    if out and (out.is_dir() or any(out.resolve() == p.resolve() for p in (*files, expand) if p)):
+        raise LitmineError(f"--out {out} is a folder or one of the inputs. Choose another file.")
+    reading = Reading(id_column, tuple(text_column or ()), lines, skip_bad, encoding)
+    documents, cores = read_documents(files, reading), jobs or available_cores()
+    print_abbreviations(documents, modes[0], form, expand, min_score, out, cores)
 
 
 @app.command()

@@ -5,6 +5,7 @@ import tiny
 from litmine.abbreviations.finder import SHIPPED_MODEL, kernel
 from litmine.abbreviations.finder.inference import Finder, load_lexicon
 from litmine.experiments.abbreviations.gold import GoldPassage, is_held_out, read_gold, score, tally
+from litmine.experiments.finder import evaluation
 from litmine.experiments.finder.training import (
     PARAMETERS,
     distinct_documents,
@@ -25,6 +26,14 @@ def test_the_compiled_forest_equals_lightgbm():
 def test_training_leaves_out_the_tested_sets_documents_and_repeats():
     a, b, c = (GoldPassage(name, "", ()) for name in "abc")
     assert distinct_documents([[a, b], [b, c, c], [c]], left_out={"a", "b"}) == [c, c]
+
+
+def test_no_scored_document_is_trained_on(monkeypatch):
+    a, b, c, d = (GoldPassage(name, "", ()) for name in "abcd")
+    sets = [[a, b], [b, c], [d, a]]
+    monkeypatch.setattr(evaluation, "train", lambda passages, *_: passages)
+    trained_on = [evaluation.train_without(own, sets, SHIPPED_MODEL, 0) for own in sets]
+    assert trained_on == [[c, d], [a, d], [b, c]]
 
 
 def test_the_held_out_half_never_moves():

@@ -21,7 +21,7 @@ use rule job as harvest_definitions with:
     resources:
         **needs(mb=(1500, 0), minutes=(5, 0.05)),
     params:
-        call=call("experiments.finder.lexicon:harvest_shard"),
+        call=call("experiments.finder.lexicon:harvest_shard", version=2),
         shards=plan.settings.shards,
 
 
@@ -35,7 +35,7 @@ use rule job as build_lexicon with:
     resources:
         **needs(mb=(2000, 20), minutes=(10, 0.2)),
     params:
-        call=call("experiments.finder.lexicon:write_lexicon"),
+        call=call("experiments.finder.lexicon:write_lexicon", version=2),
 
 
 use rule job as train_finder with:
@@ -49,7 +49,7 @@ use rule job as train_finder with:
     resources:
         **needs(mb=(1500, 50), minutes=(10, 1)),
     params:
-        call=call("experiments.finder.training:write_model"),
+        call=call("experiments.finder.training:write_model", version=2),
         seed=plan.settings.seed,
 
 
@@ -64,7 +64,7 @@ use rule job as list_finder_questions with:
     resources:
         **needs(mb=(1000, 20)),
     params:
-        call=call("experiments.finder.evidence:write_finder_questions"),
+        call=call("experiments.finder.evidence:write_finder_questions", version=2),
 
 
 use rule ask_bert as ask_bert_for_finder with:
@@ -105,7 +105,7 @@ use rule job as list_finder_patterns with:
     resources:
         **needs(mb=(1000, 20)),
     params:
-        call=call("experiments.finder.evidence:write_finder_patterns"),
+        call=call("experiments.finder.evidence:write_finder_patterns", version=2),
 
 
 use rule count_in_corpus as count_in_corpus_for_finder with:
@@ -146,7 +146,7 @@ use rule job as predict_unseen_set with:
     resources:
         **needs(mb=(1500, 50), minutes=(10, 1)),
     params:
-        call=call("experiments.finder.evaluation:write_unseen_predictions"),
+        call=call("experiments.finder.evaluation:write_unseen_predictions", version=2),
         corpora_hold_gold=plan.settings.abbreviations.corpora_hold_gold,
         seed=plan.settings.seed,
 
@@ -164,4 +164,4 @@ use rule job as compare_finder with:
     resources:
         **needs(mb=(1000, 50)),
     params:
-        call=call("experiments.finder.evaluation:summarise_comparison"),
+        call=call("experiments.finder.evaluation:summarise_comparison", version=2),

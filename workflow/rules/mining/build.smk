@@ -47,7 +47,7 @@ use rule job as survey_terms with:
     resources:
         **needs(mb=(2000, 2), minutes=(5, 0.1)),
     params:
-        call=call("mining.build.vocabulary:survey_shard", reads=[SHIPPED_MODEL]),
+        call=call("mining.build.vocabulary:survey_shard", version=2, reads=[SHIPPED_MODEL]),
 
 
 use rule job as list_terms with:

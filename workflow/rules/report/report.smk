@@ -12,7 +12,9 @@ describe = partial(captions.describe, plan.settings, plan.catalogue)
 
 use rule job as describe_setup with:
     input:
-        model=lambda wildcards: plan.model(describe(wildcards.topic).role),
+        model=lambda wildcards: list(
+            map(plan.model, filter(None, [describe(wildcards.topic).role]))
+        ),
         corpora=lambda wildcards: expand(
             rules.ingest_corpus.output.summary,
             corpus=describe(wildcards.topic).corpora,
@@ -110,5 +112,9 @@ use rule job as html_report with:
         call=call(
             "experiments.report.html_report:write_report", reads=sorted(TEMPLATES.glob("report.*"))
         ),
-        arguments={"results": plan.out, "logs": plan.logs, "real_results": f"{ROOT}/docs/results.md"},
+        arguments={
+            "results": plan.out,
+            "logs": plan.logs,
+            "real_results": f"{ROOT}/docs/results.md",
+        },
         settings=plan.publishable_settings,

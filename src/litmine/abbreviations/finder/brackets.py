@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from litmine.abbreviations.finder.sites import (
+    LATIN_SYMBOLS,
     Layout,
     Site,
     Span,
@@ -15,9 +16,6 @@ from litmine.abbreviations.finder.sites import (
     word_before,
 )
 
-# Most brackets are one of these two, and need no further reading.
-_BARE_ACRONYM = re.compile(r"[A-Za-z][A-Z][A-Z0-9-]{0,8}s?")
-_STATISTIC = re.compile(r"[nNpPr] ?(?:[=<>~]|less than|greater than)[^A-Za-z]*")
 _SEPARATOR = re.compile(r"[()\[\]]|;|[,:](?= )| = (?![-+]?[\d.])|,(?=[A-Za-z]{2})")
 _SHORT_FORM_CUE = re.compile(
     r"(?:(?:also|hereafter|hereinafter|henceforth|herein|here|now|often|commonly|formerly|or|the"
@@ -40,19 +38,36 @@ _UNIT = (
     r"\d*(?:[fpnumcdk]|mu|micro)?(?:g|[lL]|m|mol|M|s|I?U|Eq|Hg|J|W)\d?|min|hr?|d|day|wk|yr|cells"
 )
 _RATIO_OF_UNITS = re.compile(rf"(?:{_UNIT})(?:/(?:{_UNIT}))+")
+_LEGEND_KEY = re.compile(
+    r"(?:(?:black|white|gr[ae]y|red|green|blue|yellow|orange|purple|dark|light|open|closed|filled"
+    r"|solid|dashed|dotted|broken|hatched|shaded|thick|thin|upper|lower"
+    r"|left|right|top|bottom)[ -])+"
+    r"(?:line|bar|circle|square|triangle|diamond|symbol|curve|dot|arrow|column|panel|trace|box)e?s?"
+)
+# A town, and then a state of the USA or a country.
+_ADDRESS = re.compile(
+    r"[,;] (?:[A-Z][a-z.]+[ -]){0,2}[A-Z][a-z]+, ?(?:(?:A[LRZ]|C[AOT]|D[CE]|FL|GA|I[ALN]|K[SY]|LA"
+    r"|M[ADEINOT]|N[CEHJMVY]|O[HKRN]|PA|RI|SC|T[NX]|UT|V[AT]|W[AI]|BC|QC|NSW)(?:, ?USA?)?|USA?|UK)$"
+)
 _LIST = re.compile(r"[^ ,]+(?:(?:, |,? and |,? or )[^ ,]+){1,5}?(?=(?:,? respectively)?$)")
 _COORDINATOR = re.compile(r",? (?:and|or) |, ")
+
+
+def bare_sites(text: str, opening: int, closing: int) -> list[Site]:
+    """Of a bracket that holds an acronym and nothing else."""
+    start, end = region_before(text, opening)
+    follows_words = start < end and text[end - 1] != ";"
+    return [Site(opening + 1, closing, start, end, Layout.PLAIN, opening)] if follows_words else []
 
 
 def bracket_sites(text: str, opening: int, closing: int) -> list[Site]:
     before = region_before(text, opening)
     # After `;`, a bracket starts something new, as in `first; (ii) second`.
     follows_words = before[0] < before[1] and text[before[1] - 1] != ";"
-    if _BARE_ACRONYM.fullmatch(text, opening + 1, closing):
-        return [Site(opening + 1, closing, *before, Layout.PLAIN, opening)] if follows_words else []
-    if _STATISTIC.fullmatch(text, opening + 1, closing):
+    if _LEGEND_KEY.fullmatch(text, opening + 1, closing):
         return []
-    parts = _parts(text, opening + 1, closing)
+    address = _ADDRESS.search(text, opening, closing) if text[closing - 1].isupper() else None
+    parts = _parts(text, opening + 1, address.start() if address else closing)
     sites = list(_both_inside(text, parts)) if len(parts) > 1 else []
     if parts and follows_words:
         sites += _long_form_before(text, parts, before, opening)
@@ -91,11 +106,20 @@ def _long_form_before(text: str, parts: list[Span], region: Span, group: int) ->
             layout = Layout.LATER_PART
             continue
         if could_be_short_form(text, start, end):
-            yield Site(start, end, *region, layout, group)
+            yield Site(start, end, *_from_element(text, start, region), layout, group)
         space = text.find(" ", start, end)
         if space > 0 and layout != Layout.LATER_PART and _looks_coined(text, start, space):
             yield Site(start, space, *region, Layout.FIRST_WORD, group)
         layout = Layout.LATER_PART
+
+
+def _from_element(text: str, short_start: int, region: Span) -> Span:
+    """In `nicotinamide, sodium fluoride (NaF)`, the letters that fit best are the wrong ones."""
+    if element := LATIN_SYMBOLS.get(text[short_start : short_start + 2]):
+        listed = text.rfind(f", {element} ", *region)
+        if listed >= 0 and text.count(" ", listed, region[1]) <= 4:
+            return listed + 2, region[1]
+    return region
 
 
 def _is_bare_unit(text: str, start: int, end: int, region: Span) -> bool:
@@ -111,6 +135,8 @@ def _short_form_before(text: str, content: Span, end: int, group: int) -> Iterat
     cue = _LONG_FORM_CUE.match(text, *content)
     region = trimmed(text, cue.end(), content[1]) if cue else content
     start = word_before(text, end)[0]
+    if text[start] == "(" and text.find(")", start, end) == end - 1:
+        return
     if region[1] - region[0] > end - start and _looks_coined(text, start, end, or_brief=True):
         yield Site(start, end, *region, Layout.REVERSED_CUED if cue else Layout.REVERSED, group)
 

@@ -64,6 +64,33 @@ def shortlist(
 
 
 @compiled
+def plain_or_bracketed(
+    sites: NDArray[np.int64], candidates: NDArray[np.int64], rows: Rows
+) -> NDArray[np.bool_]:
+    """Outside brackets, a candidate must match from its first letter on, and stop at the best end.
+
+    The trees have only seen ends that a bracket marks, so the alignment chooses among ends.
+    """
+    kept, best = np.zeros(len(rows), np.bool_), np.full(len(sites), -1)
+    for index in range(len(rows)):
+        row, group = rows[index], candidates[index, 1]
+        faults = row.missed_capitals + row.missed_digits + row.holds_short_form + row.trimmed_front
+        kept[index] = faults == 0 and row.opens_on_first_letter == 1
+        rival = best[group]
+        if kept[index] and (
+            rival < 0
+            or (row.score, -candidates[index, 3]) >= (rows[rival].score, -candidates[rival, 3])
+        ):
+            best[group] = index
+    for index in range(len(rows)):
+        is_best_end = (
+            kept[index] and candidates[index, 3] == candidates[best[candidates[index, 1]], 3]
+        )
+        kept[index] = is_best_end or not sites[candidates[index, 0], 6]
+    return kept
+
+
+@compiled
 def _ending_at(
     text: Bytes, site: NDArray[np.int64], end: int, lexicon: Lexicon, candidates: Rows, rows: Rows
 ) -> int:

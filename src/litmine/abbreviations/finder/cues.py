@@ -29,8 +29,8 @@ _LONGEST_LEAD_IN = 30
 _HEADINGS = ("bbreviations", "BBREVIATIONS", "cronyms", "CRONYMS", "lossary", "LOSSARY")
 _GLOSSARY_CHARACTERS = 5000
 _TOKEN = re.compile(r"[A-Za-z0-9][\w/&+]*(?:-[A-Z0-9][\w/&+]*)*")
-_ENTRY_END = re.compile(r"[;\n]|\.(?: |$)|$")
-_PHRASE_END = re.compile(r"[;\n(]|[.,](?: |$)|$")
+_ENTRY_END = re.compile(r"[;\n]|\.(?:[ \n]|$)|$")
+_PHRASE_END = re.compile(r"[;\n(]|[.,](?:[ \n]|$)|$")
 MOST_WORDS = 12
 
 
@@ -61,9 +61,9 @@ def _marked_entries(text: str, marks: list[int]) -> Iterator[tuple[int, int, int
             yield start, end, mark + 1
 
 
-def _headed_entries(text: str) -> Iterator[tuple[int, int, int]]:
+def _headed_entries(text: str, is_headed: bool) -> Iterator[tuple[int, int, int]]:
     """Under a heading, any acronym may open an entry, as in a table that has lost its lines."""
-    for heading in _HEADINGS:
+    for heading in _HEADINGS if is_headed else ():
         start = text.find(heading)
         while start >= 0:
             end = start + _GLOSSARY_CHARACTERS
@@ -73,9 +73,9 @@ def _headed_entries(text: str) -> Iterator[tuple[int, int, int]]:
             start = text.find(heading, end)
 
 
-def glossary_sites(text: str, marks: list[int]) -> Iterator[Site]:
+def glossary_sites(text: str, marks: list[int], is_headed: bool) -> Iterator[Site]:
     """`marks` are the offsets of the colons, commas and equals signs that may follow an acronym."""
-    entries = sorted({*_marked_entries(text, marks), *_headed_entries(text)})
+    entries = sorted({*_marked_entries(text, marks), *_headed_entries(text, is_headed)})
     for number, (*short, start) in enumerate(entries):
         start += len(text[start : start + 4]) - len(text[start : start + 4].lstrip(" -="))
         stop = _next(_ENTRY_END, text, start, start + LONGEST_REGION)

@@ -67,11 +67,29 @@ def describe_short_form(row: Any, text: Bytes, start: int, end: int, lexicon: Le
     row.text_after = min(len(text) - end, NEARBY)
     if end - start > 2 and text[end - 1] == ord("s") and not is_lower(text[end - 2]):
         end -= 1
-    first, offset = text[start], max(0, start - NEARBY)
-    for step, char in enumerate(text[offset : min(len(text) - (end - start), end + NEARBY)]):
-        if char == first and _is_mention(text, offset + step, start, end):
+    last, offset = text[end - 1], max(0, start - NEARBY)
+    count = max(0, min(len(text) - (end - start), end + NEARBY) - offset)
+    firsts, lasts = text[offset : offset + count], text[offset + end - start - 1 :]
+    for step in _true_at((firsts == text[start]) & (lasts[:count] == last)):
+        if _is_mention(text, offset + step, start, end):
             row.earlier_uses += offset + step < start
             row.later_uses += offset + step > start
+
+
+@compiled
+def _true_at(flags: Any) -> Any:
+    """Where a few of many flags are set. Eight are tested at once."""
+    words, found, count = (
+        flags[: len(flags) // 8 * 8].view(np.uint64),
+        np.empty(len(flags), np.int32),
+        0,
+    )
+    for word in range(len(words) + 1):
+        if word == len(words) or words[word]:
+            for step in range(8 * word, min(8 * word + 8, len(flags))):
+                found[count] = step
+                count += flags[step]
+    return found[:count]
 
 
 @compiled
@@ -88,12 +106,17 @@ def _is_mention(text: Bytes, position: int, start: int, end: int) -> bool:
 def longest_repeat(text: Bytes, start: int, end: int) -> int:
     """How many of the characters before `end` also stand, in a row, somewhere else nearby."""
     longest, offset = 0, max(0, end - NEARBY)
-    # Comparing three characters at once passes over nearly every position without a branch.
-    wanted = (text[end - 3] | 32) << 16 | (text[end - 2] | 32) << 8 | text[end - 1] | 32
-    recent = 0
-    for step, char in enumerate(text[offset : end + NEARBY]):
-        recent, other = (recent << 8 | char | 32) & 0xFFFFFF, offset + step
-        if recent == wanted and other != end - 1:
+    near, bit = text[offset : end + NEARBY], np.uint8(32)
+    one, two, three = (
+        np.uint8(text[end - 3] | bit),
+        np.uint8(text[end - 2] | bit),
+        np.uint8(text[end - 1] | bit),
+    )
+    # Comparing three characters at once passes over nearly every position.
+    ends = (near[:-2] | bit == one) & (near[1:-1] | bit == two) & (near[2:] | bit == three)
+    for step in _true_at(ends):
+        other = offset + step + 2
+        if other != end - 1:
             length, most = 1, min(end - start, other + 1)
             while length < most and text[other - length] | 32 == text[end - 1 - length] | 32:
                 length += 1

@@ -11,8 +11,24 @@ from functools import lru_cache
 PARAGRAPH_BREAK = "\n"
 UNKNOWN = "~"
 _HYPHENS = "-‐‑‒–−－"
-# A wrap may fall after a hyphen, so space there is dropped, wrapped or not.
-_IRREGULAR = re.compile(rf"(?<=\S)[{_HYPHENS}]\s+|\s\s+|[^ -~]")
+# A wrap may fall after a hyphen, so space there is dropped, wrapped or not. The pattern opens with
+# one class of characters, which lets the search pass quickly over all others.
+_IRREGULAR = re.compile(rf"[^!-,.-~](?:(?<=\S[{_HYPHENS}])\s+|(?<=\s)\s+|(?<![ -]))")
+_CITATION = r"\[\d[\d,;–\s-]{0,30}\]"
+# These fold to nothing: Markdown's marks, and a citation between the two forms or after one.
+_MARKUP = re.compile(
+    r"(?=[^a-zA-Z])(?! [a-zA-Z])(?:(?P<markup>"
+    r"(?<![\w*])(?:\*{1,3}|_{1,2})(?=[^\W_][^*_]{0,300}(?<=[\w)])[*_])"
+    r"|(?<=[^\W_]|\))(?:\*{2,3}|_{1,2}(?!\w)|\*(?=\)|\s+\())"
+    r"|\[(?=[^\[\]]{1,300}\]\((?:http|#|www))|\]\((?:http|#|www)[^\s()]{0,300}\)"
+    rf"|(?<=[a-z])\s{{0,9}}{_CITATION}(?=\s+\()|(?<=[a-z])\s{{1,9}}{_CITATION}(?=\))"
+    r"|(?<=[a-z])\s{1,9}\([A-Z][^()]{1,60}\s(?:19|20)\d\d[a-z]?\s?\)(?=\s+\()"
+    r")|-[LR][RS]B-|" + _IRREGULAR.pattern + ")"
+)
+_CONTROLS = bytes([*range(32), 127])
+_TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_CITED = re.compile(r"\)(?<=\d\d\)|\d[a-z ]\))\s+\(")
+_LINKED = re.compile(r"\](?:\(|(?<=\d\])(?:\s+\(|\)))")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\n\r]*\r|\u2029")
 _PUNCTUATION = {
     **dict.fromkeys(f"{_HYPHENS}—―", "-"),
@@ -34,13 +50,15 @@ class FoldedText:
         # Where each replacement of another length starts and ends, in the folded text and in the
         # original. Offsets between them differ by a constant.
         self._starts: list[int] = []
-        self._changes: list[tuple[int, int, int]] = []
+        self._changes: list[tuple[int, int, int, bool]] = []
         self._shift = 0
-        plain = original.isascii() and original.isprintable()
-        if plain and "  " not in original and "- " not in original:
-            self.text = original
-        else:
+        is_marked = "*" in original or "_" in original or "RB-" in original
+        if is_marked or _CITED.search(original) or ("]" in original and _LINKED.search(original)):
+            self.text = _MARKUP.sub(self._replace, original)
+        elif "  " in original or "- " in original or not _is_printable_ascii(original):
             self.text = _IRREGULAR.sub(self._replace, original)
+        else:
+            self.text = original
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Marks that folded to nothing, such as separate accents, stay with the letter before."""
@@ -50,14 +68,22 @@ class FoldedText:
         index = bisect_right(self._starts, position) - 1
         if index < 0:
             return position
-        folded_end, *span = self._changes[index]
+        folded_end, *span, is_markup = self._changes[index]
+        if side and is_markup and position == folded_end:
+            while index and self._changes[index - 1][::3] == (position, True):
+                index -= 1
+            return self._changes[index][1]
         if position >= folded_end:
             return span[1] + position - folded_end
         return span[side if position > self._starts[index] else 0]
 
     def _replace(self, match: re.Match[str]) -> str:
         found = match[0]
-        if len(found) == 1:
+        if match.lastgroup:
+            folded = ""
+        elif found in _TREEBANK:
+            folded = _TREEBANK[found]
+        elif len(found) == 1:
             folded = _fold_character(found)
         elif _BLANK_LINE.search(found):
             folded = PARAGRAPH_BREAK
@@ -66,9 +92,13 @@ class FoldedText:
         if len(folded) != len(found):
             start = match.start() + self._shift
             self._starts.append(start)
-            self._changes.append((start + len(folded), *match.span()))
+            self._changes.append((start + len(folded), *match.span(), bool(match.lastgroup)))
             self._shift += len(folded) - len(found)
         return folded
+
+
+def _is_printable_ascii(text: str) -> bool:
+    return text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -8,6 +8,7 @@ import numpy as np
 
 from litmine.abbreviations.definition import Abbreviation
 from litmine.abbreviations.finder import SHIPPED_MODEL, kernel
+from litmine.abbreviations.finder.coordination import with_shared_words
 from litmine.abbreviations.finder.features import NAMES
 from litmine.abbreviations.finder.lexicon import Lexicon
 from litmine.abbreviations.finder.proposals import group_probabilities, propose
@@ -23,19 +24,18 @@ class Finder:
     threshold: float
 
     def find(self, text: str) -> list[Abbreviation]:
+        return self.assemble(text, self.find_unassembled(text))
+
+    def assemble(self, text: str, found: list[Abbreviation]) -> list[Abbreviation]:
+        return found and with_shared_words(text, found, self.find_unassembled)
+
+    def find_unassembled(self, text: str) -> list[Abbreviation]:
         proposals = propose(text, self.lexicon)
         if not len(proposals.features):
             return []
         scores = kernel.score(proposals.features, *self.forest)
         probabilities = group_probabilities(scores, proposals.groups)
-        found = sorted(
-            (*proposals.spans(index), probabilities.item(index))
-            for index in proposals.select(probabilities, self.threshold)
-        )
-        return [
-            Abbreviation(text[slice(*short)], text[slice(*long)], short, long, probability)
-            for short, long, probability in found
-        ]
+        return proposals.definitions(text, probabilities, self.threshold)
 
     def save(self, target: Path) -> None:
         arrays = self.lexicon._asdict() | self.forest._asdict()

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litmine.abbreviations.finder.candidates import Rows, shortlist
-from litmine.abbreviations.finder.features import NAMES
+from litmine.abbreviations.finder.candidates import plain_or_bracketed as _plain
+from litmine.abbreviations.finder.features import FEATURES, NAMES
 from litmine.abbreviations.finder.lexicon import Bytes, Lexicon
 from litmine.abbreviations.finder.scanning import scan
 from litmine.abbreviations.finder.sites import Site
 from litmine.abbreviations.finder.trees import Forest, forest_scores
-from litmine.compiling import compiled_and_cached
+from litmine.compiling import announce_compiling, compiled_and_cached
 
 FEATURE_COUNT = len(NAMES)
 
@@ -28,13 +29,18 @@ def as_array(sites: Sequence[Site]) -> NDArray[np.int64]:
     groups: dict[int, int] = {}
     values: list[int] = []
     for number, site in enumerate(sites):
-        values += (*site[:4], int(site.layout), groups.setdefault(site.group, number))
-    return np.array(values, np.int64).reshape(-1, 6)
+        values += (
+            *site[:4],
+            int(site.layout),
+            groups.setdefault(site.group, number),
+            site.unbracketed,
+        )
+    return np.array(values, np.int64).reshape(-1, 7)
 
 
-def _doors(sources: int) -> tuple[Any, Any, Any]:
+def _doors(sources: int) -> tuple[Any, ...]:
     # Numba notices edits only to a cached function's own file. It does hash the variables that a
-    # function closes over, so `sources` makes an edit to any file here compile them again.
+    # function closes over, so `sources` makes an edit to any compiled file compile them again.
 
     def landmarks(text: Bytes) -> NDArray[np.int64]:
         _ = sources
@@ -63,9 +69,17 @@ def _doors(sources: int) -> tuple[Any, Any, Any]:
         _ = sources
         return forest_scores(matrix, Forest(features, thresholds, leaves))
 
-    return compiled_and_cached(landmarks), compiled_and_cached(describe), compiled_and_cached(score)
+    def plain_or_bracketed(
+        sites: NDArray[np.int64], candidates: NDArray[np.int64], matrix: NDArray[np.float32]
+    ) -> NDArray[np.bool_]:
+        _ = sources
+        return _plain(sites, candidates, matrix.reshape(-1).view(FEATURES))
+
+    return tuple(map(compiled_and_cached, (landmarks, describe, score, plain_or_bracketed)))
 
 
-landmarks, describe, score = _doors(
-    sum(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py")) % 2**62
+announce_compiling(__name__, "Compiling the finder. This happens once, and takes under a minute.")
+_SOURCES = "alignment candidates features kernel lexicon scanning sites tokens trees"
+landmarks, describe, score, plain_or_bracketed = _doors(
+    sum(Path(__file__).with_stem(name).stat().st_mtime_ns for name in _SOURCES.split()) % 2**62
 )

@@ -13,7 +13,7 @@ WORD = np.dtype(
     [
         ("key", "<u4"),
         ("is_function_word", "i1"),
-        # The digit that a number word or Roman numeral may stand for, as a character.
+        # Another character that may stand for the word: a number's digit, or sodium's `n`.
         ("digit", "u1"),
         # The rest are logarithms, in units of 1 / SCALE: the word's rate in running text, and its
         # odds of opening a long form rather than standing just before one, of lying within one

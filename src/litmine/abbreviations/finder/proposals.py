@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from litmine.abbreviations.definition import Abbreviation
 from litmine.abbreviations.finder import kernel
-from litmine.abbreviations.finder.brackets import bracket_sites
+from litmine.abbreviations.finder.brackets import bare_sites, bracket_sites
 from litmine.abbreviations.finder.cues import cue_sites, glossary_sites
-from litmine.abbreviations.finder.features import FEATURES, NAMES
+from litmine.abbreviations.finder.features import NAMES
 from litmine.abbreviations.finder.folding import FoldedText
 from litmine.abbreviations.finder.lexicon import Lexicon
-from litmine.abbreviations.finder.scanning import BRACKETS, CUE_WORD
+from litmine.abbreviations.finder.scanning import BARE_ACRONYM, BRACKETS, CUE_WORD, HEADING
 from litmine.abbreviations.finder.sites import Site, Span
+from litmine.abbreviations.finder.vetoes import is_panel_label, is_vetoed
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -20,6 +22,9 @@ Integers = NDArray[np.int64]
 SITES_AT_ONCE = 2000
 # The trees learn from brackets. Elsewhere a chance match is likelier, so more is asked.
 UNBRACKETED_PROBABILITY = 0.6
+# They learn from abstracts too. In a full text, most of their doubtful pairs are wrong.
+LONGEST_ABSTRACT = 6000
+FULL_TEXT_PROBABILITY = 0.55
 _NOTHING = np.empty((0, 4), np.int64), np.empty((0, len(NAMES)), np.float32)
 
 
@@ -40,21 +45,39 @@ class Proposals(NamedTuple):
         short = self.folded.original_span(*self.sites[site][:2])
         return short, self.folded.original_span(start, end)
 
-    def select(self, probabilities: Floats, threshold: float) -> list[int]:
+    def definitions(self, text: str, probabilities: Floats, threshold: float) -> list[Abbreviation]:
+        found = sorted(
+            (*self.spans(index), probabilities.item(index))
+            for index in self._select(probabilities, threshold)
+        )
+        return [
+            Abbreviation(text[slice(*short)], text[slice(*long)], short, long, probability)
+            for short, long, probability in found
+        ]
+
+    def _select(self, probabilities: Floats, threshold: float) -> list[int]:
         """The likeliest candidates over the threshold that share no group and no form."""
+        if len(self.folded.text) > LONGEST_ABSTRACT:
+            threshold = max(threshold, FULL_TEXT_PROBABILITY)
         likely = (probabilities >= threshold).nonzero()[0].tolist()
-        chosen: list[int] = []
+        chosen: dict[int, Site] = {}
         taken: set[object] = set()
+        text = self.folded.text
         for index in sorted(likely, key=probabilities.item, reverse=True):
-            number, group, _, end = self.candidates[index].tolist()
+            number, group, start, end = self.candidates[index].tolist()
             site = self.sites[number]
             claims = (group, ("short", site.short_start), ("long", end))
             if site.unbracketed and probabilities[index] < UNBRACKETED_PROBABILITY:
                 continue
-            if taken.isdisjoint(claims):
-                taken.update(claims)
-                chosen.append(index)
-        return chosen
+            # In `Archive (SRA) (Accession SRP1)`, the first bracket has taken the words.
+            follows_taken = text[end - 1] == ")" and ("closed", end) in taken
+            if taken.isdisjoint(claims) and not (
+                follows_taken or is_vetoed(text, site, start, end, self.features[index])
+            ):
+                taken.update((*claims, ("closed", site.short_end + 1)))
+                chosen[index] = site
+        starts = {site.short_start for site in chosen.values()}
+        return [index for index, site in chosen.items() if not is_panel_label(text, site, starts)]
 
 
 def propose(text: str, lexicon: Lexicon) -> Proposals:
@@ -73,37 +96,27 @@ def propose(text: str, lexicon: Lexicon) -> Proposals:
             for first in range(0, len(sites), SITES_AT_ONCE)
         ]
         candidates, features = map(np.concatenate, zip(*parts, strict=True))
-    if any(unbracketed := [site.unbracketed for site in sites]):
-        kept = ~np.array(unbracketed)[candidates[:, 0]] | _is_plain(features, candidates)
+    if any(site.unbracketed for site in sites):
+        kept = kernel.plain_or_bracketed(table, candidates, features)
         candidates, features = candidates[kept], features[kept]
     return Proposals(folded, sites, candidates, features)
 
 
 def _sites(text: str, landmarks: list[list[int]]) -> list[Site]:
     sites: list[Site] = []
-    marks = []
+    marks, is_headed = [], False
     for kind, start, end in landmarks:
-        if kind == BRACKETS:
+        if kind == BARE_ACRONYM:
+            sites += bare_sites(text, start, end)
+        elif kind == HEADING:
+            is_headed = True
+        elif kind == BRACKETS:
             sites += bracket_sites(text, start, end)
         elif kind == CUE_WORD:
             sites += cue_sites(text, start)
         else:
             marks.append(start)
-    return [*sites, *glossary_sites(text, marks)]
-
-
-def _is_plain(features: NDArray[np.float32], candidates: Integers) -> NDArray[np.bool_]:
-    """Which candidates match from their first letter on, and stop at their group's best end."""
-    rows = features.view(FEATURES)[:, 0]
-    faults = rows["missed_capitals"] + rows["missed_digits"] + rows["holds_short_form"]
-    plain = (faults + rows["trimmed_front"] == 0) & (rows["opens_on_first_letter"] == 1)
-    groups, ends = candidates[:, 1], candidates[:, 3]
-    # The trees have only seen ends that a bracket marks, so the alignment chooses among ends.
-    order = np.lexsort((-ends, rows["score"], plain))
-    best_end = np.zeros(groups.max(initial=0) + 1, np.int64)
-    best_end[groups[order]] = ends[order]
-    kept: NDArray[np.bool_] = plain & (ends == best_end[groups])
-    return kept
+    return [*sites, *glossary_sites(text, marks, is_headed)] if marks or is_headed else sites
 
 
 def group_probabilities(scores: Floats, groups: Integers) -> Floats:

@@ -8,6 +8,8 @@ Span = tuple[int, int]
 
 LONGEST_SHORT_FORM = 24
 LONGEST_REGION = 300
+LATIN_SYMBOLS = {"Na": "sodium", "K": "potassium", "Ag": "silver", "Au": "gold", "Fe": "iron"}
+LATIN_SYMBOLS |= {"Pb": "lead", "Hg": "mercury", "Sn": "tin", "Sb": "antimony", "W": "tungsten"}
 _SHORT_FORM = re.compile(r"(?=[^A-Za-z]*[A-Za-z])[\w(\[+][^\s=<>%~;]*(?: [^\s=<>%~;]+){0,2}")
 
 

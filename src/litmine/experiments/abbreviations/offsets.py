@@ -50,6 +50,7 @@ class Found(NamedTuple):
     short_end: int
     long_start: int
     long_end: int
+    assembled: str = ""
 
 
 Record = TypeVar("Record", Question, Answer, Candidate, Found)
@@ -62,7 +63,7 @@ def save_records(target: Path, kind: type[Record], records: Iterable[Record]) ->
 
 
 def load_records(source: Path, kind: type[Record]) -> list[Record]:
-    return [kind._make(row[field] for field in kind._fields) for row in read_rows(source)]
+    return [kind(**{k: row[k] for k in kind._fields if k in row}) for row in read_rows(source)]
 
 
 def join_answers(parts: list[Path], answers: Path) -> None:

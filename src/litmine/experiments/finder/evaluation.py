@@ -59,9 +59,10 @@ def write_unseen_predictions(
     ):
         variants[name] = with_evidence(trained, scores, known, new, seed)
     found = (
-        Found(name, int(examples.passage[row]), *examples.spans[row][0], *examples.spans[row][1])
+        Found(name, at, *each.short_span, *each.long_span, each.assembled or "")
         for name, variant in variants.items()
-        for row in examples.chosen(*variant)
+        for at, plain in enumerate(examples.found(*variant))
+        for each in trained.finder.assemble(own[at].text, plain)
     )
     save_records(predictions, Found, found)
 
@@ -94,7 +95,11 @@ def summarise_comparison(
         for each in sets
     ]
     result = {}
-    for scope, masks in (("held_out", held_out), ("whole", [np.ones_like(m) for m in held_out])):
+    for scope, masks in (
+        ("held_out", held_out),
+        ("development", [~mask for mask in held_out]),
+        ("whole", [np.ones_like(mask) for mask in held_out]),
+    ):
         parts = {
             name: {system: counts[mask] for system, counts in systems.items()}
             for name, systems, mask in zip(names, tallies, masks, strict=True)
@@ -125,7 +130,7 @@ def _tally_found(labelled: LabelledAnswers, predictions: Path, variant: str) -> 
         if found.system == variant:
             pair = (
                 text[found.short_start : found.short_end],
-                text[found.long_start : found.long_end],
+                found.assembled or text[found.long_start : found.long_end],
             )
             pairs.append((found.passage, pair))
     return tally(labelled.passages, pairs)

@@ -28,7 +28,7 @@ from litmine.abbreviations.finder.lexicon import (
     word_slot,
 )
 from litmine.abbreviations.finder.proposals import propose
-from litmine.abbreviations.finder.sites import Layout
+from litmine.abbreviations.finder.sites import LATIN_SYMBOLS, Layout
 from litmine.abbreviations.finder.tokens import Tokens, tokenise
 from litmine.compiling import compiled
 from litmine.corpus.shards import shard_passages
@@ -192,6 +192,7 @@ def _word_statistics(
 
 def _word_table(statistics: Mapping[str, Mapping[str, float]]) -> NDArray[Any]:
     digits = {word: str(at) for at, words in enumerate(NUMBER_WORDS) for word in words.split()}
+    digits |= {element: symbol[0].lower() for symbol, element in LATIN_SYMBOLS.items()}
     words = dict.fromkeys([*FUNCTION_WORDS, *digits, *statistics])
     table = np.zeros(2 * len(words) + 1, WORD)
     for word in words:

@@ -8,6 +8,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
+from litmine.abbreviations.definition import Abbreviation
 from litmine.abbreviations.finder import kernel
 from litmine.abbreviations.finder.inference import Finder, load_lexicon
 from litmine.abbreviations.finder.lexicon import Lexicon
@@ -72,16 +73,16 @@ class Examples:
         short, long = self.spans[row]
         return text[slice(*short)], text[slice(*long)]
 
-    def chosen(self, scores: Floats, threshold: float) -> Iterator[int]:
-        """The rows that the finder would return, by the code that it uses itself."""
+    def found(self, scores: Floats, threshold: float) -> Iterator[list[Abbreviation]]:
+        """What the finder would return for each passage, by the code that it uses itself."""
         probabilities = group_probabilities(scores, self.groups)
         for number, proposals in enumerate(self._proposals):
-            start, end = self._starts[number : number + 2].tolist()
-            yield from (start + at for at in proposals.select(probabilities[start:end], threshold))
+            own = probabilities[self._starts[number] : self._starts[number + 1]]
+            yield proposals.definitions(self.passages[number].text, own, threshold)
 
     def tally(self, scores: Floats, threshold: float) -> Tally:
-        rows = self.chosen(scores, threshold)
-        return tally(self.passages, ((self.passage[row], self.pair(row)) for row in rows))
+        found = enumerate(self.found(scores, threshold))
+        return tally(self.passages, ((at, (a.short, a.long)) for at, own in found for a in own))
 
 
 class Trained(NamedTuple):
@@ -142,13 +143,26 @@ def fit_forest(
     trees: int = TREES,
     **changes: Any,
 ) -> Forest:
-    """Minimise the softmax's log loss on `rows`. The trees add to `base_scores`, if given."""
+    """Fit on `rows`. The trees add to `base_scores`, if given."""
     rows = rows & examples.is_bracketed
-    groups, correct = examples.groups[rows], examples.correct[rows].astype(float)
-    if not correct.any():
+    if not examples.correct[rows].any():
         raise LitmineError("The gold sets hold too few definitions in brackets to train on.")
-    targets = correct / np.maximum(1, np.bincount(groups, correct))[groups]
     base = 0 if base_scores is None else base_scores[rows]
+    chosen = features[rows], examples.groups[rows], examples.correct[rows]
+    return fit_softmax(*chosen, seed, base, trees, **changes)
+
+
+def fit_softmax(
+    features: NDArray[np.float32],
+    groups: NDArray[np.int64],
+    correct: Mask,
+    seed: int,
+    base: Floats | float = 0,
+    trees: int = TREES,
+    **changes: Any,
+) -> Forest:
+    """Minimise the log loss of a softmax within each group, in which "none" scores 0."""
+    targets = correct / np.maximum(1, np.bincount(groups, correct))[groups]
 
     def gradients(scores: Floats, _: Any) -> tuple[Floats, Floats]:
         probabilities = group_probabilities(base + scores, groups)
@@ -156,7 +170,7 @@ def fit_forest(
 
     fixed = {"objective": gradients, "seed": seed, "num_threads": 1, "verbose": -1}
     fixed |= {"deterministic": True, "force_col_wise": True, "feature_pre_filter": False}
-    booster = lightgbm.train(PARAMETERS | fixed | changes, lightgbm.Dataset(features[rows]), trees)
+    booster = lightgbm.train(PARAMETERS | fixed | changes, lightgbm.Dataset(features), trees)
     return forest_from_lightgbm(booster.dump_model())
 
 

@@ -119,6 +119,14 @@ def finder(sources: Sources) -> Table:
     return _comparison(title, sources.summary["held_out"])
 
 
+def finder_development(sources: Sources) -> Table:
+    title = "litmine's finder and Ab3P on the other half, which guided the finder's design."
+    sets = sources.summary["development"]
+    return _comparison(
+        title, {name: {s: own[s] for s in ("ab3p", "finder")} for name, own in sets.items()}
+    )
+
+
 def finder_whole(sources: Sources) -> Table:
     title = "The same on whole sets, half of which guided the finder's design."
     return _comparison(title, sources.summary["whole"])

@@ -13,13 +13,15 @@ from litmine.files.atomic import read_json, write_json
 class Description:
     """The model and corpora that a topic uses, and the arguments of `write_setup`."""
 
-    role: str
+    role: str | None
     corpora: list[str]
     wording: dict[str, Any]
 
 
 def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Description:
     wording: dict[str, Any] = {"preset": settings.preset, "details": [], "not_run": {}}
+    if topic == "expansion":
+        return Description(None, [settings.expansion.corpus], wording | {"papers_model": ""})
     if settings.precision == "low" and topic != "contexts":
         wording["details"].append("BERT ran in low precision.")
     if topic in ("systems", "rerankers", "finder"):
@@ -62,7 +64,7 @@ def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Descriptio
 
 
 def write_setup(
-    model: Path,
+    model: list[Path],
     corpora: list[Path],
     obstacle: list[Path],
     setup: Path,
@@ -76,9 +78,10 @@ def write_setup(
 
     The sentence on `pretraining` is left out if the check of the model found an `obstacle` to it.
     """
-    name, summaries = read_json(model)["name"], list(map(read_json, corpora))
-    stand_in = "" if name == papers_model else f", standing in for {papers_model}"
-    sentences = [f"Preset: {preset}.", f"Model: {name}{stand_in}."]
+    sentences, summaries = [f"Preset: {preset}."], list(map(read_json, corpora))
+    for name in (read_json(path)["name"] for path in model):
+        stand_in = "" if name == papers_model else f", standing in for {papers_model}"
+        sentences.append(f"Model: {name}{stand_in}.")
     if summaries:
         sentences.append(f"Corpus: {' and '.join(map(_size, summaries))}.")
     if obstacle and (reason := read_json(obstacle[0])):

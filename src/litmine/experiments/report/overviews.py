@@ -16,6 +16,11 @@ QUESTIONS = {
         "Does BERT find what an abbreviation stands for better than the rule-based Ab3P? Systems "
         "are scored by F, which is 1 if they find every marked definition and nothing else."
     ),
+    "expansion": (
+        "Does litmine find every short form in a text, and can it tell what one stands for where "
+        "the text does not say? Coverage is the share of such short forms that get an answer, and "
+        "precision is the share of the answers that are right."
+    ),
     "mining": "How good are the vectors of litmine's mining, and do they point to later findings?",
 }
 

@@ -13,6 +13,7 @@ from litmine.experiments.report import (
     abbreviation_tables,
     embedding_figures,
     embedding_tables,
+    expansion_tables,
     mining_tables,
 )
 from litmine.experiments.report.sources import Sources, beside_published
@@ -24,6 +25,7 @@ from litmine.views.tables import Table, as_latex, as_markdown, as_tsv, escape_ma
 TABLES = {
     "embeddings": embedding_tables,
     "abbreviations": abbreviation_tables,
+    "expansion": expansion_tables,
     "mining": mining_tables,
 }
 FIGURES = {"embeddings": embedding_figures, "abbreviations": abbreviation_figures}

@@ -15,6 +15,9 @@ PUBMED_FILE_PATTERN = r"pubmed\d+n\d+\.xml\.gz"
 BY_HAND = {
     "DrugBank": "drugs/drugbank_vocabulary.csv",
     "trial-drugs": "drugs/covid_trial_drugs.tsv",
+    "GLADIS-train": "expansion/gladis_bio_train.jsonl.xz",
+    "GLADIS-dev": "expansion/gladis_bio_dev.jsonl.xz",
+    "SDU-21": "expansion/sdu21_ai_dev.json.xz",
 }
 CORD19_RELEASES = (
     "https://ai2-semanticscholar-cord-19.s3-us-west-2.amazonaws.com/historical_releases"
@@ -69,7 +72,9 @@ class Catalogue:
             return Location(held)
         if name in BY_HAND:
             path = self.data_dir / BY_HAND[name]
-            problem = f"{name} is missing: put it at {path}. docs/mining.md says what it holds."
+            problem = (
+                f"{name} is missing: put it at {path}. docs/configuration.md says what it holds."
+            )
             return Location([path]) if path.exists() else Location(problem=problem)
         if name == "pubmed":
             return self._downloadable(name, self._pubmed_paths(self.pubmed_listing), None)

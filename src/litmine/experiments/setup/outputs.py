@@ -4,7 +4,12 @@ import re
 
 from litmine.experiments.setup.settings import Settings
 
-HEADINGS = {"embeddings": "Word vectors", "abbreviations": "Abbreviations", "mining": "Mining"}
+HEADINGS = {
+    "embeddings": "Word vectors",
+    "abbreviations": "Abbreviations",
+    "expansion": "Mentions and expansion",
+    "mining": "Mining",
+}
 PAPERS = {
     "embeddings": "Feasibility of BERT Embeddings for Domain-Specific Knowledge Mining",
     "abbreviations": "Better than BERT but Worse than Baseline",
@@ -31,8 +36,10 @@ _TOPICS = {
         "figure2": "rerankers",
         "figure_finder": "finder",
         "finder": "finder",
+        "finder_development": "finder",
         "finder_whole": "finder",
     },
+    "expansion": {"mentions": "expansion", "expansion": "expansion"},
     "mining": {"recipe": "recipe", "discovery": "discovery"},
 }
 TOPICS_OF_PASS = {

@@ -156,6 +156,11 @@ class Abbreviations(Section):
     """Whether those already contain the gold sets' abstracts. If not, they are added once."""
 
 
+class Expansion(Section):
+    corpus: Name = "pubmed"
+    """The dataset whose definitions make the dictionary and the distant cases."""
+
+
 class Recipe(Section):
     checks: Annotated[list[Name], BeforeValidator(_listed)] = [
         "UMNSRS-sim",
@@ -208,6 +213,7 @@ class Settings(Section):
     reading: Reading = Reading()
     embeddings: Embeddings = Embeddings()
     abbreviations: Abbreviations = Abbreviations()
+    expansion: Expansion = Expansion()
     recipe: Recipe = Recipe()
     discovery: Discovery = Discovery()
 

@@ -12,8 +12,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from litmine.abbreviations.dictionary import singular, variant_key
 from litmine.abbreviations.finder.inference import Finder
+from litmine.abbreviations.forms import singular, variant_key
 from litmine.corpus.shards import read_shard
 from litmine.corpus.spellings import (
     TOKEN,
@@ -63,8 +63,9 @@ def survey_shard(shard: Path, survey: Path) -> None:
         runs.update(f"{a} {b} {c}" for a, b, c in triples if a and b and c)
         definitions.update(
             {
-                f"{spelling_of(singular(found.short, found.long))}\t{spelling_of(found.long)}"
+                f"{spelling_of(singular(found.short, long))}\t{spelling_of(long)}"
                 for found in finder.find(document.text)
+                for long in [found.assembled or found.long]
             }
         )
         if len(runs) > MOST_RUNS:
