@@ -44,8 +44,9 @@ def link(
         short, span = text[start:end], (start, end)
         if found:
             long, is_own = unwrapped(found.assembled or found.long), start == found.short_span[0]
-            source = "definition" if is_own else "document"
-            mentions.append(Mention(short, long, span, source, found.score))
+            mentions.append(
+                Mention(short, long, span, "definition" if is_own else "document", found.score)
+            )
         elif sense := inferred.get(keys.get(start, "")):
             mentions.append(Mention(short, sense.long, span, "dictionary", sense.score))
         else:

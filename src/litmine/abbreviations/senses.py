@@ -142,8 +142,8 @@ def gather_senses(surveys: Iterable[Survey]) -> Iterator[Sense]:
             spellings = sum((tally.spellings for tally in group), Counter[str]())
             long, *variants = [spelling for spelling, _ in spellings.most_common()]
             documents = len({number for tally in group for number in tally.documents})
-            context = describe([each for tally in group for each in tally.contexts])
-            example = group[0].example_doc_id, group[0].example
+            words = describe([each for tally in group for each in tally.contexts])
+            first = group[0].example_doc_id, group[0].example
             senses.append(
                 Sense(
                     short,

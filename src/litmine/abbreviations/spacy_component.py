@@ -50,7 +50,7 @@ def _abbreviations(doc: Doc) -> list[Span]:
 def _long_form(span: Span) -> Span | None:
     """As a span of the document. None if only the dictionary gives it."""
     _, offsets = span.doc.user_data.get(KEY, {}).get(_key(span), (None, None))
-    return span.doc.char_span(*offsets, alignment_mode="expand") if offsets else None
+    return span.doc.char_span(offsets[0], offsets[1], alignment_mode="expand") if offsets else None
 
 
 def _long_form_text(span: Span) -> str | None:

@@ -138,7 +138,7 @@ def fit_expander(cases: Sequence[tuple[Case, list[Any], list[bool]]], seed: int)
     features = np.array([row for _, rows, _ in cases for row in rows], np.float32)
     groups = np.repeat(np.arange(len(cases)), [len(rows) for _, rows, _ in cases])
     correct = np.concatenate([right for _, _, right in cases])
-    settings = TREE_SETTINGS | {"monotone_constraints": list(FEATURES.values())}
+    settings: dict[str, Any] = TREE_SETTINGS | {"monotone_constraints": list(FEATURES.values())}
     return fit_softmax(features, groups, correct, seed, trees=TREES, **settings)
 
 
