@@ -144,18 +144,8 @@ def gather_senses(surveys: Iterable[Survey]) -> Iterator[Sense]:
             documents = len({number for tally in group for number in tally.documents})
             words = describe([each for tally in group for each in tally.contexts])
             first = group[0].example_doc_id, group[0].example
-            senses.append(
-                Sense(
-                    short,
-                    long,
-                    spellings.total(),
-                    documents,
-                    variants,
-                    *example,
-                    uses[key],
-                    context,
-                )
-            )
+            counts = spellings.total(), documents
+            senses.append(Sense(short, long, *counts, variants, *first, uses[key], words))
         yield from sorted(senses, key=lambda sense: -sense.documents)
 
 
