@@ -36,16 +36,19 @@ benchmark: $(INSTALLED)
 scaling: $(INSTALLED)
 	$(BIN)/python -m benchmarks.scaling "$(DATA)"
 
-# Train the abbreviation finder on all four gold sets, then the expander, and put both in the package.
+# Train the abbreviation finder on all four gold sets, then the expander, and list the ordinary
+# words. All three go into the package.
 model: $(INSTALLED)
 	$(BIN)/snakemake results/small/abbreviations/finder/model.npz $(SMALL)
 	cp results/small/abbreviations/finder/model.npz src/litmine/abbreviations/finder/
 	$(BIN)/snakemake results/small/expansion/expander.npz $(SMALL)
 	cp results/small/expansion/expander.npz src/litmine/abbreviations/
+	$(BIN)/snakemake results/small/mining/ordinary_words.txt $(SMALL)
+	cp results/small/mining/ordinary_words.txt src/litmine/mining/
 
 # Measure the small preset's PARTS, or all of them, keep them under docs/, and write the page again.
 record: $(INSTALLED)
-	$(if $(PARTS),,$(BIN)/snakemake expansion recipe discovery $(SMALL))
+	$(if $(PARTS),,$(BIN)/snakemake expansion recipe backtest discovery $(SMALL))
 	$(BIN)/snakemake $(or $(addprefix results/small/record/,$(PARTS)),record) $(SMALL)
 	for part in $(or $(PARTS),$$(ls results/small/record)); do \
 		rm -rf docs/results/record/$$part && cp -R results/small/record/$$part docs/results/record/; \

@@ -48,6 +48,7 @@ include: "workflow/rules/embeddings/encoding.smk"
 include: "workflow/rules/embeddings/similarity.smk"
 include: "workflow/rules/mining/discovery.smk"
 include: "workflow/rules/mining/recipe.smk"
+include: "workflow/rules/mining/backtest.smk"
 include: "workflow/rules/report/report.smk"
 include: "workflow/rules/report/page.smk"
 
@@ -84,6 +85,11 @@ rule recipe:
 rule discovery:
     input:
         plan.outputs_of("mining", "discovery"),
+
+
+rule backtest:
+    input:
+        plan.outputs_of("mining", "backtest"),
 
 
 rule download:

@@ -1,5 +1,6 @@
 """Biomedical literature mining: two papers reproduced, and tools for your own corpus."""
 
+import importlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -7,17 +8,22 @@ from typing import TYPE_CHECKING
 
 from litmine.abbreviations.definition import Abbreviation, Mention
 from litmine.errors import LitmineError
-from litmine.mining.ranked_term import RankedTerm
+from litmine.mining.records import Bridge, Lead, Quotation, RankedTerm
 
 if TYPE_CHECKING:
     from litmine.abbreviations.dictionary import Dictionary
+    from litmine.mining.queries import Mine
 
 __all__ = [
     "Abbreviation",
+    "Bridge",
     "Dictionary",
     "Document",
+    "Lead",
     "LitmineError",
     "Mention",
+    "Mine",
+    "Quotation",
     "RankedTerm",
     "find_abbreviations",
     "link_abbreviations",
@@ -29,11 +35,10 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     # Imports wait until they are needed, so that `import litmine` does not pay for the compiler.
-    if name != "Dictionary":
+    modules = {"Dictionary": "abbreviations.dictionary", "Mine": "mining.queries"}
+    if name not in modules:
         raise AttributeError(f"module 'litmine' has no attribute '{name}'")
-    from litmine.abbreviations.dictionary import Dictionary
-
-    return Dictionary
+    return getattr(importlib.import_module(f"litmine.{modules[name]}"), name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,7 @@ def read_documents(
     *paths: str | os.PathLike[str],
     id_column: str | None = None,
     text_columns: Iterable[str] = (),
+    year_column: str | None = None,
     lines: bool = False,
     encoding: str | None = None,
     skip_bad: bool = False,
@@ -60,7 +66,7 @@ def read_documents(
     from litmine.corpus.documents import Reading
 
     columns = (text_columns,) if isinstance(text_columns, str) else tuple(text_columns)
-    reading = Reading(id_column, columns, lines, skip_bad, encoding)
+    reading = Reading(id_column, columns, lines, skip_bad, encoding, year_column)
     for document in readers.read_documents(map(Path, paths), reading):
         yield Document(document.id, document.text, document.year)
 
@@ -120,9 +126,6 @@ def rank(
     `candidates` limits the ranking to a term list's file, some terms, or a mapping from terms to
     their synonyms. `unseen` keeps only terms that share no document with the query.
     """
-    from pathlib import Path
+    from litmine.mining.queries import Mine
 
-    from litmine.mining.folder import Mine
-    from litmine.mining.ranking import ranking
-
-    return ranking(Mine(Path(folder)), query, candidates, top, unseen)[0]
+    return Mine(folder).rank(query, candidates=candidates, top=top, unseen=unseen)

@@ -19,7 +19,7 @@ from gensim.models import KeyedVectors
 import litmine
 from litmine.corpus.contexts import context_hash
 from litmine.corpus.shards import shard_passages
-from litmine.mining.folder import Mine
+from litmine.mining.folder import MinedFolder
 
 COMMAND = str(Path(sys.executable).with_name("litmine"))
 
@@ -193,8 +193,8 @@ def test_fused_reuses_word2vec_and_pools_every_piece(arguments, mined, encoder_f
     ).stderr
     assert "with BERT" in notices
     assert "Training word2vec" not in notices
-    mine = Mine(out)
-    assert mine.vectors.shape == (len(Mine(mined).terms), 16 + 300)
+    mine = MinedFolder(out)
+    assert mine.vectors.shape == (len(MinedFolder(mined).terms), 16 + 300)
     row = mine.terms.row_of("fish oil")
     sentences = (s for path in out.glob("work/sentences/*") for s in shard_passages(path))
     own = sorted({(context_hash(text, 0), text) for text in sentences if "fish oil" in text})[:2]

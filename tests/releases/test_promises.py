@@ -14,7 +14,7 @@ import pytest
 import litmine
 import tiny
 from litmine.files.atomic import read_json
-from litmine.mining.folder import Mine
+from litmine.mining.folder import MinedFolder
 
 STORED = Path(__file__).with_name("18fd538")
 READING = "--id-column name --text-column words --skip-bad --jobs 1"
@@ -90,7 +90,7 @@ def test_mining_into_a_stored_folder_takes_every_flag(run, tmp_path, encoder_fol
         "--seed 0 --deterministic --profile profile"
     )
     assert read_json(tmp_path / "mined/index/source.json")["options"]["max_terms"] == 100
-    again, stored = Mine(tmp_path / "mined"), Mine(STORED / "mined")
+    again, stored = MinedFolder(tmp_path / "mined"), MinedFolder(STORED / "mined")
     assert [term.spellings for term in again.terms] == [term.spellings for term in stored.terms]
     np.testing.assert_allclose(again.vectors, stored.vectors, atol=1e-4)
 

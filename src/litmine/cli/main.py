@@ -40,6 +40,18 @@ Encoding = Annotated[
         metavar="NAME", help="Needed unless it is Unicode or Windows-1252.", rich_help_panel=INPUT
     ),
 ]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="What `litmine mine` made.")]
+Query = Annotated[
+    list[str], typer.Argument(metavar="QUERY...", help="Terms that count as one; quote a phrase.")
+]
+Candidates = Annotated[Path | None, typer.Option(metavar="FILE", help="Rank only these terms.")]
+Top = Annotated[int, typer.Option(min=1, metavar="K", help="Rows to show.")]
+Before = Annotated[
+    int | None, typer.Option(min=1, metavar="YEAR", help="Use only documents of earlier years.")
+]
+Html = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write a page to send to a colleague.")
+]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
 
 
@@ -174,6 +186,12 @@ def mine(
     lines: Lines = False,
     skip_bad: SkipBad = False,
     encoding: Encoding = None,
+    year_column: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The column that dates a document.", rich_help_panel=INPUT
+        ),
+    ] = None,
 ) -> None:
     """Learn a vector for each term of a corpus. Run it again to resume."""
     require_extra("litmine mine", "snakemake", "gensim", "pyarrow")
@@ -188,22 +206,29 @@ def mine(
         precision=precision,
         seed=seed,
         deterministic=deterministic,
-        reading=Reading(id_column, tuple(text_column or ()), lines, skip_bad, encoding),
+        reading=Reading(
+            id_column, tuple(text_column or ()), lines, skip_bad, encoding, year_column
+        ),
     )
     mine_corpus(corpus, terms, out, options, jobs, profile)
 
 
 @app.command()
 def rank(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `litmine mine` made.")],
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="A term; quote a phrase.")],
-    candidates: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Rank only these terms.")
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="K", help="Rows to show.")] = 20,
+    folder: Folder,
+    query: Query,
+    candidates: Candidates = None,
+    top: Top = 20,
     unseen: Annotated[
         bool, typer.Option("--unseen", help="Only terms that share no document with the query.")
     ] = False,
+    by: Annotated[
+        Literal["cosine", "documents"], typer.Option(help="Likeness, or shared documents.")
+    ] = "cosine",
+    min_frequency: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Only terms with this many mentions.")
+    ] = 1,
+    before: Before = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw the rows, as PNG, PDF or SVG.")
     ] = None,
@@ -211,7 +236,54 @@ def rank(
     """Rank terms by their likeness to a query, with the evidence for each."""
     from litmine.cli.rank import print_ranking
 
-    print_ranking(folder, query, candidates, top, unseen, plot)
+    print_ranking(folder, query, candidates, top, unseen, by, min_frequency, before, plot)
+
+
+@app.command()
+def discover(
+    folder: Folder,
+    query: Query,
+    candidates: Candidates = None,
+    top: Top = 20,
+    before: Before = None,
+    html: Html = None,
+) -> None:
+    """Rank the terms that no document yet ties to a query, by the bridges between them."""
+    from litmine.cli.discover import print_leads
+    from litmine.mining.queries import Mine
+
+    leads = Mine(folder).discover(query, candidates=candidates, top=top, before=before)
+    print_leads(query, leads, before, html)
+
+
+@app.command()
+def explain(
+    folder: Folder,
+    term: Annotated[str, typer.Argument(metavar="TERM", help="The query.")],
+    other: Annotated[str, typer.Argument(metavar="TERM", help="The candidate.")],
+    before: Before = None,
+    html: Html = None,
+) -> None:
+    """Show what ties two terms: their bridges, and any documents that hold both."""
+    from litmine.cli.discover import print_explanation
+    from litmine.mining.queries import Mine
+
+    print_explanation(term, Mine(folder).explain(term, other, before=before), before, html)
+
+
+@app.command()
+def backtest(
+    folder: Folder,
+    cut: Annotated[int, typer.Option(metavar="YEAR", help="The last year that counts as known.")],
+    queries: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Terms to ask about, not random phrases.")
+    ] = None,
+    candidates: Candidates = None,
+) -> None:
+    """Test whether the leads that discover would have given came true, against frequency."""
+    from litmine.cli.discover import print_backtest
+
+    print_backtest(folder, cut, queries, candidates)
 
 
 @app.command()

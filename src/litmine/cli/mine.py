@@ -17,7 +17,7 @@ from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file, write_json
 from litmine.files.unpacking import STANDARD_INPUT, files_under
 from litmine.mining.build.options import MineOptions
-from litmine.mining.folder import VECTORS, WORK, Mine, claim_folder, is_whole
+from litmine.mining.folder import VECTORS, WORK, MinedFolder, claim_folder, is_whole
 from litmine.mining.term_lists import read_term_list
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def mine_corpus(
             flags = [] if is_whole(out) else ["--force"]
         write_json(work / "job.json", job)
         run_mining(out, cores, profile_path, flags, lock)
-    log.warning("%s holds %s terms.", out / VECTORS, f"{len(Mine(out).terms):,}")
+    log.warning("%s holds %s terms.", out / VECTORS, f"{len(MinedFolder(out).terms):,}")
 
 
 @contextmanager

@@ -15,12 +15,15 @@ from litmine.corpus import normalise
 TOKEN = re.compile(normalise.TOKEN.pattern.replace(r"\w", r"[^\W_]"))
 _PLAIN_MARKS = str.maketrans("‐‑’", "--'")
 _END = ""
+_TWO_LETTER_WORD = re.compile("a[mnst]|b[ey]|d[eo]|ex|go|he|i[fnst]|m[ey]|no|o[fnr]|so|to|u[ps]|we")
 # On gensim's stop list, but part of terms such as `immune system` and `side effects`.
 CONTENT_WORDS = {"back", "computer", "fire", "side", "system", "thick", "thin"}
 
 
 @lru_cache(maxsize=1 << 19)
 def fold(token: str) -> str:
+    if len(token) == 2 and token.isalpha() and not _TWO_LETTER_WORD.fullmatch(token.lower()):
+        return token  # `Mg` is magnesium, and `mg` a weight.
     return normalise.normal_case(token).translate(_PLAIN_MARKS)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from litmine.corpus.spellings import spelling_of
 from litmine.errors import LitmineError
-from litmine.mining.folder import VECTORS, Mine, is_mined
+from litmine.mining.folder import VECTORS, MinedFolder, is_mined
 from litmine.stats.bootstrap import interval_of, resample_weights
 from litmine.stats.correlation import weighted_spearman
 from litmine.vectors.recipe import Matrix
@@ -47,7 +47,7 @@ def evaluate_vectors(vectors: Path, benchmarks: list[Path]) -> list[Evaluation]:
 
 def _vectors_of(terms: Iterable[str], path: Path) -> dict[str, Matrix]:
     if path.is_dir() or (path.name == VECTORS and is_mined(path.parent)):
-        mine = Mine(path if path.is_dir() else path.parent)
+        mine = MinedFolder(path if path.is_dir() else path.parent)
         rows = {term: mine.terms.row_of(term) for term in terms}
         return {term: mine.vectors[row] for term, row in rows.items() if row is not None}
     keys = {

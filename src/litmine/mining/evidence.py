@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from litmine.corpus.documents import Document
 from litmine.corpus.sentences import sentences
-from litmine.corpus.spellings import Matcher
-from litmine.mining.index import Index, Numbers
+from litmine.corpus.spellings import TOKEN, Matcher, fold
+from litmine.mining.index import Index
+from litmine.mining.occurrences import Mask, Numbers
+from litmine.mining.records import Quotation
 from litmine.mining.terms import Term, Terms
 
 BRIDGES = 5
@@ -19,15 +22,31 @@ BRIDGE_CANDIDATES = 200
 SAMPLED_DOCUMENTS = 1000
 SEARCHED_DOCUMENTS = 10
 LONGEST_EXAMPLE = 600
+QUOTED_DOCUMENTS = 6
+
+
+class Period(NamedTuple):
+    """The documents that count, and how many of them hold each term."""
+
+    documents: Mask
+    holding: Numbers
 
 
 class Evidence:
-    def __init__(self, terms: Terms, index: Index, query: Term) -> None:
+    def __init__(
+        self, terms: Terms, index: Index, query: Sequence[Term], period: Period | None = None
+    ) -> None:
         self._terms, self._index, self._query = terms, index, query
         self._numbers = np.array([term.number for term in terms])
-        self._holding = np.array([term.documents for term in terms])
-        self.query_documents = index.documents_with([query.number])
+        self._kept = period.documents if period else None
+        self._total = int(period.documents.sum()) if period else terms.documents
+        self._holding = np.maximum(period.holding if period else [t.documents for t in terms], 1)
+        self.query_documents = self.documents_with(query)
         self._query_strength = self._strength(self.query_documents)
+
+    def documents_with(self, group: Sequence[Term]) -> Numbers:
+        found = self._index.documents_with(term.number for term in group)
+        return found if self._kept is None else found[self._kept[found]]
 
     def shared_counts(self) -> Numbers:
         """For each term, how many documents it shares with the query."""
@@ -36,10 +55,10 @@ class Evidence:
     def bridges(self, group: Sequence[Term], documents: Numbers) -> tuple[str, ...]:
         """Terms whose weaker tie to the two is strongest, as in Swanson's A-B-C model."""
         strength = np.minimum(self._query_strength, self._strength(documents))
-        taken = {word for term in (self._query, *group) for word in _words(term)}
+        taken = {word for term in (*self._query, *group) for word in words_in(term)}
         found: list[str] = []
         for row in np.argsort(-strength, kind="stable")[:BRIDGE_CANDIDATES].tolist():
-            words = _words(self._terms[row])
+            words = words_in(self._terms[row])
             if strength[row] > 0 and len(found) < BRIDGES and not words & taken:
                 found.append(self._terms[row].name)
                 taken |= words
@@ -48,7 +67,12 @@ class Evidence:
     def example(self, group: Sequence[Term], documents: Numbers) -> tuple[str, str]:
         """A document's id and a sentence of it, with the query too if the first few have one."""
         spellings = [spelling for term in group for spelling in term.spellings]
-        matcher = Matcher([*((s, 0) for s in self._query.spellings), *((s, 1) for s in spellings)])
+        matcher = Matcher(
+            [
+                *((s, 0) for term in self._query for s in term.spellings),
+                *((s, 1) for s in spellings),
+            ]
+        )
         openings = {re.split(r"[-' ]", spelling.lower())[0] for spelling in spellings}
         best = (-1, "", "")
         for document in map(self._index.document, islice(documents, SEARCHED_DOCUMENTS)):
@@ -65,20 +89,62 @@ class Evidence:
 
     def _strength(self, documents: Numbers) -> NDArray[np.float64]:
         """Each term's normalised mutual information with `documents`; 0 if it rests on just one."""
+        if not len(documents):
+            return np.zeros(len(self._numbers))
         sample = documents[:: -(-len(documents) // SAMPLED_DOCUMENTS)]
-        counts, total = self._counts(sample), self._terms.documents + 1
+        counts, total = self._counts(sample), self._total + 1
         together = np.maximum(counts * len(documents) / len(sample), 1e-9)
         information = np.log(together * total / (len(documents) * self._holding))
         return np.where(counts >= min(2, len(sample)), information / np.log(total / together), 0)
 
 
-def _words(term: Term) -> set[str]:
+def quote(index: Index, documents: list[int], *pair: Sequence[Term]) -> Quotation:
+    """A sentence with both sides of `pair` from the first few documents, or else one for each."""
+    spellings = [[s for term in side for s in term.spellings] for side in pair]
+    matcher = Matcher((s, side) for side, own in enumerate(spellings) for s in own)
+    keys = [{max(re.split(r"[-' ]", s.lower()), key=len) for s in own} for own in spellings]
+    for document in map(index.document, documents[:QUOTED_DOCUMENTS]):
+        for sentence in _sentences_with(document, *keys):
+            sides, marks = _marks(sentence, matcher)
+            if len(sides) == len(pair) and len(sentence) <= LONGEST_EXAMPLE:
+                return Quotation(document.id, sentence, marks)
+    document = index.document(documents[0])
+    apart = (
+        next((s for s in _sentences_with(document, own) if side in _marks(s, matcher)[0]), "")
+        for side, own in enumerate(keys)
+    )
+    text = " … ".join(filter(None, dict.fromkeys(s[: 2 * LONGEST_EXAMPLE] for s in apart)))
+    return Quotation(document.id, text, _marks(text, matcher)[1])
+
+
+def _marks(text: str, matcher: Matcher) -> tuple[set[int], tuple[tuple[int, int], ...]]:
+    """The matcher's numbers that `text` holds, and the spans of their mentions, apart."""
+    words = list(TOKEN.finditer(text))
+    tokens = [fold(word[0]) for word in words]
+    found = matcher.matches(tokens)
+    for at, token in enumerate(tokens):
+        found += (
+            [(at, at + 1, n) for n in matcher.inside_compounds([token])] if "-" in token else []
+        )
+    spans: list[tuple[int, int]] = []
+    for first, last, _ in sorted(found):
+        start, end = words[first].start(), words[last - 1].end()
+        if spans and start < spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
+    return {number for _, _, number in found}, tuple(spans)
+
+
+def words_in(term: Term) -> set[str]:
     return {w.removesuffix("s") for s in term.spellings[:3] for w in re.split("[- ]", s.lower())}
 
 
-def _sentences_with(document: Document, openings: set[str]) -> Iterator[str]:
+def _sentences_with(document: Document, *wanted: set[str]) -> Iterator[str]:
+    """Those that hold one of the strings of each set."""
+
     def may_hold(text: str) -> bool:
-        return any(map(text.lower().__contains__, openings))
+        holds = text.lower().__contains__
+        return all(any(map(holds, strings)) for strings in wanted)
 
     for passage in filter(may_hold, document.passages):
         yield from (" ".join(each.split()) for each in filter(may_hold, sentences(passage)))

@@ -1,5 +1,6 @@
 """The folder that `litmine mine` makes. docs/formats.md describes it."""
 
+import logging
 import shutil
 from functools import cached_property
 from pathlib import Path
@@ -8,9 +9,12 @@ from typing import Any
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, whole_file, whole_folder, write_json
 from litmine.mining.index import Index
+from litmine.mining.occurrences import Mask, Numbers, Occurrences
 from litmine.mining.terms import Terms
 from litmine.vectors.recipe import Matrix
 from litmine.vectors.storage import key_of, load_vectors
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 MARKER = "litmine.json"
@@ -47,7 +51,7 @@ def claim_folder(folder: Path) -> None:
     write_json(folder / MARKER, {"kind": "litmine mine", "format": FORMAT})
 
 
-class Mine:
+class MinedFolder:
     def __init__(self, folder: Path) -> None:
         if not is_mined(folder):
             raise LitmineError(f"{folder} is not a folder made by `litmine mine`. Check the path.")
@@ -62,6 +66,40 @@ class Mine:
                 f"{folder} is unfinished or damaged. Run the same `litmine mine` again."
             ) from error
         self.index = Index([parts / SHARD.format(shard) for shard in shards])
+        self._last_period: tuple[int, Occurrences, int] | None = None
+
+    @cached_property
+    def occurrences(self) -> Occurrences:
+        return self.index.occurrences([term.number for term in self.terms])
+
+    @cached_property
+    def years(self) -> Numbers:
+        """Each document's year, or 0."""
+        years = self.index.years()
+        if not years.any():
+            raise LitmineError(
+                f"No document in {self.folder} has a year. If the corpus gives years, mine it "
+                "again, with --year-column if they are in a column of an unusual name."
+            )
+        if undated := self.terms.documents - int((years > 0).sum()):
+            counts = f"{undated:,} of the {self.terms.documents:,}"
+            log.warning("%s documents have no year, and are left out.", counts)
+        return years
+
+    def earlier_than(self, year: int) -> Mask:
+        if not (kept := (self.years > 0) & (self.years < year)).any():
+            first = self.years[self.years > 0].min()
+            raise LitmineError(f"No document is from before {year}: the earliest are from {first}.")
+        return kept
+
+    def period(self, before: int | None) -> tuple[Occurrences, int]:
+        """The terms' occurrences before a year, if one is given, and the count of documents."""
+        if before is None:
+            return self.occurrences, self.terms.documents
+        if self._last_period is None or self._last_period[0] != before:
+            kept = self.earlier_than(before)
+            self._last_period = before, self.occurrences.within(kept), int(kept.sum())
+        return self._last_period[1:]
 
     @cached_property
     def vectors(self) -> Matrix:
@@ -76,7 +114,7 @@ class Mine:
 def is_whole(folder: Path) -> bool:
     """Whether all that ranking needs is there and undamaged."""
     try:
-        mine = Mine(folder)
+        mine = MinedFolder(folder)
         mine.index.check()
         return len(mine.vectors) > 0
     except LitmineError:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import weakref
 import zlib
 from array import array
 from collections import defaultdict
@@ -11,26 +12,26 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from litmine.corpus.documents import Document
 from litmine.errors import LitmineError
 from litmine.files.atomic import whole_file
+from litmine.mining.occurrences import Numbers, Occurrences
 
-Numbers = NDArray[np.int64]
 STORED = np.dtype("<u4")
 SCHEMA = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE document (number INTEGER PRIMARY KEY, id TEXT, passages BLOB);
 CREATE TABLE document_terms (number INTEGER PRIMARY KEY, terms BLOB);
 CREATE TABLE term_documents (term INTEGER PRIMARY KEY, documents BLOB);
+CREATE TABLE years (years BLOB);
 """
 
 
 def write_index(target: Path, documents: Iterable[tuple[Document, set[int]]]) -> int:
     """Store documents with the numbers of their terms, and return how many there were."""
     postings: dict[int, array[int]] = defaultdict(lambda: array("I"))
-    count = 0
+    count, years = 0, []
     with (
         _naming_damage(target),
         whole_file(target) as scratch,
@@ -48,6 +49,8 @@ def write_index(target: Path, documents: Iterable[tuple[Document, set[int]]]) ->
             for term in terms:
                 postings[term].append(count)
             count += 1
+            years.append(document.year or 0)
+        database.execute("INSERT INTO years VALUES (?)", (_blob(years),))
         rows = ((term, _blob(postings[term])) for term in sorted(postings))
         database.executemany("INSERT INTO term_documents VALUES (?, ?)", rows)
         database.commit()
@@ -59,6 +62,7 @@ class Index:
 
     def __init__(self, shards: Sequence[Path]) -> None:
         self._shards = shards
+        self._open: dict[int, sqlite3.Connection] = {}
 
     def documents_with(self, terms: Iterable[int]) -> Numbers:
         wanted, found = list(terms), [np.empty(0, np.int64)]
@@ -79,19 +83,51 @@ class Index:
 
     def document(self, number: int) -> Document:
         own, shard = divmod(int(number), len(self._shards))
-        [(name, passages)] = self._select(shard, "id, passages FROM document WHERE number", [own])
+        [(name, passages)] = self._run(shard, "id, passages FROM document WHERE number = ?", own)
         return Document(name, tuple(json.loads(zlib.decompress(passages))))
+
+    def years(self) -> Numbers:
+        """Each document's, or 0. A folder that was mined before years were kept has none."""
+        years = np.zeros(self._size(), np.int64)
+        for shard in range(len(self._shards)):
+            if self._run(shard, "1 FROM sqlite_master WHERE name = 'years'"):
+                own = _numbers(self._run(shard, "years FROM years")[0][0])
+                years[shard :: len(self._shards)][: len(own)] = own
+        return years
+
+    def occurrences(self, terms: Sequence[int]) -> Occurrences:
+        """Of `terms`, in their order."""
+        shards = len(self._shards)
+        stored = [
+            dict(self._run(at, "term, documents FROM term_documents")) for at in range(shards)
+        ]
+        blobs = [own.get(term, b"") for term in terms for own in stored]
+        counts = np.fromiter(map(len, blobs), np.int64) // STORED.itemsize
+        documents = _numbers(b"".join(blobs))
+        documents *= shards
+        documents += np.repeat(np.tile(np.arange(shards, dtype=np.int16), len(terms)), counts)
+        return Occurrences(documents, counts.reshape(-1, shards).sum(axis=1), self._size())
+
+    def _size(self) -> int:
+        shards = range(len(self._shards))
+        last = max(self._run(at, "max(number) FROM document")[0][0] or 0 for at in shards)
+        return int(last + 1) * len(shards)
 
     def check(self) -> None:
         """Raise if a shard has been emptied or cut short."""
         self.documents_with([0])
 
     def _select(self, shard: int, query: str, keys: list[int]) -> list[Any]:
+        return self._run(shard, f"{query} IN (SELECT value FROM json_each(?))", json.dumps(keys))
+
+    def _run(self, shard: int, query: str, *values: object) -> list[Any]:
         path = self._shards[shard]
-        address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
-        with _naming_damage(path), closing(sqlite3.connect(address, uri=True)) as database:
-            statement = f"SELECT {query} IN (SELECT value FROM json_each(?))"
-            return database.execute(statement, (json.dumps(keys),)).fetchall()
+        with _naming_damage(path):
+            if shard not in self._open:
+                address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+                self._open[shard] = sqlite3.connect(address, uri=True, check_same_thread=False)
+                weakref.finalize(self, self._open[shard].close)
+            return self._open[shard].execute(f"SELECT {query}", values).fetchall()
 
 
 @contextmanager

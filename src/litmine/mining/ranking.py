@@ -1,100 +1,94 @@
-"""Ranking a mined corpus's terms by their cosine to a query."""
+"""Ranking a mined corpus's terms by their cosine to a query, or by the documents they share."""
 
-import logging
-import os
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from litmine.errors import LitmineError
-from litmine.mining.evidence import Evidence
-from litmine.mining.folder import Mine
-from litmine.mining.ranked_term import RankedTerm
-from litmine.mining.term_lists import TermList, read_term_list
-from litmine.mining.terms import Terms
+from litmine.mining.evidence import Evidence, Period
+from litmine.mining.folder import MinedFolder
+from litmine.mining.occurrences import Numbers
+from litmine.mining.records import RankedTerm
+from litmine.mining.selection import Candidates, Group, Query, groups_of, query_rows, warn_if_rare
 from litmine.vectors.recipe import Matrix, unit
 
-log = logging.getLogger(__name__)
-
-Candidates = str | os.PathLike[str] | Iterable[str] | Mapping[str, Iterable[str]] | None
-# A name, and the rows of the terms that it stands for.
-Group = tuple[str, list[int]]
+Order = Literal["cosine", "documents"]
 NAMED_DOCUMENTS = 5
 NAMED_SYNONYMS = 3
 
 
 def ranking(
-    mine: Mine, query: str, candidates: Candidates, top: int, unseen: bool
+    mine: MinedFolder,
+    query: Query,
+    candidates: Candidates,
+    top: int,
+    unseen: bool,
+    by: Order = "cosine",
+    min_frequency: int = 1,
+    before: int | None = None,
 ) -> tuple[list[RankedTerm], Matrix]:
     """The best rows, and the vectors of the query and then of each row."""
-    if top < 1:
-        raise LitmineError(f"top must be 1 or more, not {top}.")
-    terms, own = mine.terms, _query_row(mine.terms, query)
+    _check(top, unseen, by, before)
+    terms, own = mine.terms, query_rows(mine.terms, query)
+    period = Period(mine.earlier_than(before), mine.period(before)[0].counts) if before else None
+    evidence = Evidence(terms, mine.index, [terms[row] for row in own], period)
+    warn_if_rare(terms, own, len(evidence.query_documents), before)
+    # Mentions are not kept by year, so documents are counted in their place.
+    counts = period.holding if period else np.array([term.frequency for term in terms])
     if candidates is None:
         groups, vectors = [(term.name, [row]) for row, term in enumerate(terms)], mine.vectors
+        frequencies = counts
     else:
-        groups = _groups(terms, _term_list(candidates))
-        weights = np.array([term.frequency for term in terms], np.float32)
+        groups, weights = groups_of(terms, candidates), counts.astype(np.float32)
         vectors = unit(np.array([weights[rows] @ mine.vectors[rows] for _, rows in groups]))
-    cosines, evidence = vectors @ mine.vectors[own], Evidence(terms, mine.index, terms[own])
-    barred = set(np.flatnonzero(evidence.shared_counts()).tolist()) if unseen else {own}
-    order = np.argsort(-cosines, kind="stable").tolist()
-    best = [at for at in order if barred.isdisjoint(groups[at][1])][:top]
-    rows = [_row(mine, evidence, groups[at], float(cosines[at])) for at in best]
-    return rows, np.vstack([mine.vectors[own], vectors[best]])
+        frequencies = np.array([counts[rows].sum() for _, rows in groups])
+    target = unit(mine.vectors[own].sum(axis=0)) if len(own) > 1 else mine.vectors[own[0]]
+    cosines, is_kept = vectors @ target, frequencies >= min_frequency
+    if by == "documents":
+        shared = (
+            _shared(mine, evidence, groups) if candidates is not None else evidence.shared_counts()
+        )
+        order, is_kept = np.lexsort((frequencies, -shared)), is_kept & (shared > 0)
+    else:
+        order = np.argsort(-cosines, kind="stable")
+    barred = set(np.flatnonzero(evidence.shared_counts()).tolist() if unseen else own)
+    best = [at for at in order[is_kept[order]].tolist() if barred.isdisjoint(groups[at][1])][:top]
+    rows = [
+        _row(mine, evidence, groups[at], None if period else cosines.item(at), frequencies.item(at))
+        for at in best
+    ]
+    return rows, np.vstack([target, vectors[best]])
 
 
-def _query_row(terms: Terms, query: str) -> int:
-    if (row := terms.row_of(query)) is not None:
-        return row
-    hint = f" Near spellings: {', '.join(near)}." if (near := terms.near(query)) else ""
-    raise LitmineError(
-        f"`{query}` is not a mined term.{hint} To add a rare one, mine again with --terms."
-    )
+def _check(top: int, unseen: bool, by: str, before: int | None) -> None:
+    if top < 1:
+        raise LitmineError(f"top must be 1 or more, not {top}.")
+    if by not in ("cosine", "documents"):
+        raise LitmineError(f"by must be `cosine` or `documents`, not `{by}`.")
+    if before is not None and by == "cosine":
+        raise LitmineError("The vectors have seen every year, so --before needs --by documents.")
+    if unseen and by == "documents":
+        raise LitmineError("Unseen terms share no documents to rank by. Use `litmine discover`.")
 
 
-def _term_list(candidates: Candidates) -> TermList:
-    if isinstance(candidates, str | os.PathLike):
-        return read_term_list(Path(candidates))
-    if isinstance(candidates, Mapping):
-        return [
-            [name, *([others] if isinstance(others, str) else others)]
-            for name, others in candidates.items()
-        ]
-    return [[name] for name in candidates or ()]
+def _shared(mine: MinedFolder, evidence: Evidence, groups: list[Group]) -> Numbers:
+    held = np.zeros(mine.occurrences.size, bool)
+    held[evidence.query_documents] = True
+    return mine.occurrences.grouped([rows for _, rows in groups]).sums(held).astype(np.int64)
 
 
-def _groups(terms: Terms, listed: TermList) -> list[Group]:
-    """Candidates that turn out to be the same terms are ranked once, under the first name."""
-    names: dict[tuple[int, ...], str] = {}
-    absent = []
-    for entry in listed:
-        # A short synonym is matched exactly: loosely, `MAN` for mannose would bring in `man`.
-        found = [terms.row_of(entry[0]), *(terms.row_of(s, exactly=len(s) < 5) for s in entry[1:])]
-        if rows := sorted({row for row in found if row is not None}):
-            names.setdefault(tuple(rows), entry[0])
-        else:
-            absent.append(entry[0])
-    remedy = "Give the list to `litmine mine --terms` to add those that the corpus holds."
-    if not names:
-        raise LitmineError(f"None of the {len(listed):,} candidates is a mined term. {remedy}")
-    if absent:
-        share, examples = f"{len(absent):,} of {len(listed):,}", ", ".join(absent[:3])
-        log.warning("%s candidates are not mined terms, such as %s. %s", share, examples, remedy)
-    return [(name, list(rows)) for rows, name in names.items()]
-
-
-def _row(mine: Mine, evidence: Evidence, group: Group, cosine: float) -> RankedTerm:
+def _row(
+    mine: MinedFolder, evidence: Evidence, group: Group, cosine: float | None, frequency: int
+) -> RankedTerm:
     name, members = group[0], [mine.terms[row] for row in group[1]]
-    documents = mine.index.documents_with(term.number for term in members)
+    documents = evidence.documents_with(members)
     shared = np.intersect1d(documents, evidence.query_documents, assume_unique=True)
     others = [s for term in members for s in term.spellings if s.casefold() != name.casefold()]
     example_doc_id, example = evidence.example(members, shared if len(shared) else documents)
     return RankedTerm(
         term=name,
-        cosine=round(cosine, 4),
-        frequency=sum(term.frequency for term in members),
+        cosine=None if cosine is None else round(cosine, 4),
+        frequency=frequency,
         shared_documents=len(shared),
         shared_doc_ids=tuple(mine.index.document(at).id for at in shared[:NAMED_DOCUMENTS]),
         bridges=evidence.bridges(members, documents),

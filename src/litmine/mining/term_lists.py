@@ -1,15 +1,20 @@
 """A user's list of terms, each with any synonyms."""
 
+import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from litmine.corpus.spellings import fold
 from litmine.errors import DamagedRecordError, LitmineError
 from litmine.files.decoding import text_lines
 from litmine.files.delimited import Header, column_key, find_header, split_line, table_rows
 from litmine.files.unpacking import unpack
 
+log = logging.getLogger(__name__)
+
+ORDINARY_WORDS = Path(__file__).with_name("ordinary_words.txt")
 # Each entry is a name and then its synonyms.
 TermList = list[list[str]]
 NAME_COLUMNS = ("term", "commonname", "name", "preferredname", "candidate", "drug", "gene", "word")
@@ -42,6 +47,23 @@ def read_term_list(path: Path) -> TermList:
     if not entries:
         raise LitmineError(f"{path} holds no terms. Put one on each line.")
     return [list(dict.fromkeys(spellings)) for spellings in entries.values()]
+
+
+def without_ordinary_words(listed: TermList, occurs: Callable[[str], bool]) -> TermList:
+    """The herbicide sold as `Balance` is not what a corpus means by that word. Names all stay."""
+    ordinary, dropped = set(ORDINARY_WORDS.read_text(encoding="utf-8").split()), []
+    kept = []
+    for name, *synonyms in listed:
+        common = [s for s in synonyms if fold(s) in ordinary and fold(s) != fold(name)]
+        dropped += [f"{s} for {name}" for s in common if occurs(fold(s))]
+        kept.append([name, *(s for s in synonyms if s not in common)])
+    if dropped:
+        log.warning(
+            "Synonyms left out because they are ordinary words: %d, such as %s. To keep one, list "
+            "it as a term of its own.",
+            *(len(dropped), ", ".join(dropped[:3])),
+        )
+    return kept
 
 
 def _header(lines: list[str]) -> Header | None:

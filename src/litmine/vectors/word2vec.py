@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from litmine.files.atomic import whole_file
 from litmine.vectors.storage import save_vectors
@@ -40,16 +41,22 @@ def train_word2vec(
     deterministic: bool,
     threads: int,
 ) -> None:
+    model = fit_word2vec(text, dimensions, epochs, min_count, seed, 1 if deterministic else threads)
+    save_vectors(vectors, model.wv.index_to_key, model.wv.vectors)
+
+
+def fit_word2vec(
+    text: Path, dimensions: int, epochs: int, min_count: int, seed: int, threads: int
+) -> Any:
     from gensim.models import Word2Vec
 
     # Given a file, gensim's workers read it themselves and never wait for Python.
-    model = Word2Vec(
+    return Word2Vec(
         corpus_file=str(text),
         sg=1,
         vector_size=dimensions,
         epochs=epochs,
         min_count=min_count,
         seed=seed,
-        workers=1 if deterministic else threads,
+        workers=threads,
     )
-    save_vectors(vectors, model.wv.index_to_key, model.wv.vectors)

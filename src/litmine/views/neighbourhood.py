@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from litmine.mining.ranked_term import RankedTerm
+from litmine.mining.records import RankedTerm
 from litmine.vectors.recipe import Matrix
 from litmine.views import style
 

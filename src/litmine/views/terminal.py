@@ -38,6 +38,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 def _shown(value: Any) -> str:
     if isinstance(value, int | float):
         return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+    if isinstance(value, list):
+        return "\n".join(map(one_line, value))
     return "" if value is None else one_line(str(value))
 
 

@@ -4,6 +4,7 @@ from calls import call, model_threads, needs
 
 from litmine.abbreviations.finder import SHIPPED_MODEL
 from litmine.mining.build.options import MineOptions
+from litmine.mining.term_lists import ORDINARY_WORDS
 
 FOLDER, LOGS, SHARDS = config["folder"], config["logs"], range(config["shards"])
 DOCUMENTS = f"{FOLDER}/documents/{{shard}}.parquet"
@@ -21,7 +22,7 @@ use rule job as gather_documents with:
     input:
         dataset=config["dataset"],
     output:
-        shards=expand(DOCUMENTS, shard=SHARDS),
+        shards=expand(DOCUMENTS, shard=SHARDS, allow_missing=True),
         summary=f"{FOLDER}/corpus.json",
     log:
         f"{LOGS}/gather_documents.log",
@@ -47,12 +48,12 @@ use rule job as survey_terms with:
     resources:
         **needs(mb=(2000, 2), minutes=(5, 0.1)),
     params:
-        call=call("mining.build.vocabulary:survey_shard", version=2, reads=[SHIPPED_MODEL]),
+        call=call("mining.build.vocabulary:survey_shard", version=3, reads=[SHIPPED_MODEL]),
 
 
 use rule job as list_terms with:
     input:
-        surveys=expand(rules.survey_terms.output.survey, shard=SHARDS),
+        surveys=expand(rules.survey_terms.output.survey, shard=SHARDS, allow_missing=True),
         listed=f"{FOLDER}/listed.json",
     output:
         lexicon=f"{FOLDER}/lexicon.json",
@@ -61,7 +62,7 @@ use rule job as list_terms with:
     resources:
         **needs(mb=(2500, 2), minutes=(5, 0.01)),
     params:
-        call=call("mining.build.vocabulary:write_lexicon"),
+        call=call("mining.build.vocabulary:write_lexicon", version=2, reads=[ORDINARY_WORDS]),
         min_count=options.min_count,
 
 
@@ -78,13 +79,13 @@ use rule job as tag_terms with:
     resources:
         **needs(mb=(1000, 15), minutes=(5, 0.1)),
     params:
-        call=call("mining.build.tagging:tag_shard"),
+        call=call("mining.build.tagging:tag_shard", version=2),
 
 
 use rule job as select_terms with:
     input:
         lexicon=rules.list_terms.output.lexicon,
-        counts=expand(rules.tag_terms.output.counts, shard=SHARDS),
+        counts=expand(rules.tag_terms.output.counts, shard=SHARDS, allow_missing=True),
     output:
         terms=f"{FOLDER}/terms.json",
     log:
@@ -101,7 +102,7 @@ use rule job as select_terms with:
 
 use rule job as train_term_word2vec with:
     input:
-        texts=expand(rules.tag_terms.output.text, shard=SHARDS),
+        texts=expand(rules.tag_terms.output.text, shard=SHARDS, allow_missing=True),
     output:
         vectors=f"{FOLDER}/word2vec.bin",
     log:
@@ -136,8 +137,8 @@ use rule job as sample_term_contexts with:
 
 use rule job as encode_terms with:
     input:
-        sentences=expand(rules.sample_term_contexts.output.sentences, shard=SHARDS),
-        scans=expand(rules.sample_term_contexts.output.scan, shard=SHARDS),
+        sentences=expand(rules.sample_term_contexts.output.sentences, shard=SHARDS, allow_missing=True),
+        scans=expand(rules.sample_term_contexts.output.scan, shard=SHARDS, allow_missing=True),
         terms=rules.select_terms.output.terms,
         model=config["model"],
     output:

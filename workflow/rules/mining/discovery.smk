@@ -68,5 +68,5 @@ use rule job as score_discovery with:
     resources:
         **needs(mb=(2000, 0.1), minutes=(10, 0.001)),
     params:
-        call=call("experiments.mining.discovery:summarise_discovery"),
+        call=call("experiments.mining.discovery:summarise_discovery", version=2),
         arguments={"query": plan.settings.discovery.query},

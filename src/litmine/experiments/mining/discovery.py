@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, write_json
 from litmine.files.datasets import dataset_paths
-from litmine.mining.evidence import Evidence
 from litmine.mining.index import Index
 from litmine.mining.term_lists import read_term_list
 from litmine.mining.terms import Terms
+from litmine.mining.walk import Walk
 from litmine.stats.bootstrap import Draws, interval_of, resample_weights
 from litmine.stats.correlation import Floats, weighted_auc
 from litmine.vectors.storage import load_vectors
@@ -47,8 +47,9 @@ def summarise_discovery(
             "Scoring needs some that are and some that are not."
         )
     frequency = np.array([mined[row].frequency for row in rows], float)
-    shared = Evidence(mined, Index(shards), mined[own]).shared_counts()[rows].astype(float)
-    scores = {}
+    occurrences = Index(shards).occurrences([term.number for term in mined])
+    walk = Walk(occurrences, occurrences.mask([own]), mined.documents, [own])
+    shared, scores = walk.shared[rows], {"discover": walk.scores(occurrences)[rows]}
     for path in vectors:
         matrix = load_vectors(path).matrix
         scores[path.stem] = (matrix[rows] @ matrix[own]).astype(float)

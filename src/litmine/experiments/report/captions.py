@@ -20,8 +20,9 @@ class Description:
 
 def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Description:
     wording: dict[str, Any] = {"preset": settings.preset, "details": [], "not_run": {}}
-    if topic == "expansion":
-        return Description(None, [settings.expansion.corpus], wording | {"papers_model": ""})
+    if topic in ("expansion", "backtest"):
+        corpora = [settings.expansion.corpus] if topic == "expansion" else list(settings.backtests)
+        return Description(None, corpora, wording | {"papers_model": ""})
     if settings.precision == "low" and topic != "contexts":
         wording["details"].append("BERT ran in low precision.")
     if topic in ("systems", "rerankers", "finder"):

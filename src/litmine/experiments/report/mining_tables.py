@@ -45,6 +45,32 @@ def recipe(sources: Sources) -> Table:
     return Table("Spearman's rho of the recipe that `mine` uses.", "Vectors", cells, 3, notes)
 
 
+def backtest(sources: Sources) -> Table:
+    cells, notes = [], []
+    for corpus, test in sources.summary.items():
+        for hits, results in test["hits"].items():
+            name = corpus if hits == "Later documents" else f"{corpus}, {hits}"
+            for each in results:
+                row = f"{name}: {each['ranker']}" + ", years shuffled" * (each["years"] != "real")
+                cells.append(
+                    estimated(row, each["measure"], [each[k] for k in ("value", "low", "high")])
+                )
+                if each["measure"] == "AUC" and each["lead"] is not None:
+                    lead = [each[key] for key in ("lead", "lead_low", "lead_high")]
+                    cells.append(estimated(row, "AUC less frequency's", lead))
+            notes.append(
+                f"{name}: cut after {test['cut']}, {results[0]['queries']:,} queries, "
+                f"{test['candidates']:,} candidates."
+            )
+    notes.append(
+        "A hit first shares a document with the query after the cut, or in a second test is listed "
+        "for it. The vectors were trained on the years up to the cut. Intervals are over queries."
+    )
+    return Table(
+        "Backtests: ranking what no document yet ties to a query.", "Ranked by", cells, 3, notes
+    )
+
+
 def discovery(sources: Sources) -> Table:
     summary = sources.summary
     cells: list[Cell] = [

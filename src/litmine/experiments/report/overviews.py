@@ -85,6 +85,20 @@ def _recipe(summary: Any) -> Iterator[str]:
         yield f"Fusing word2vec and BERT moves the better one's rho by {', '.join(shown)}."
 
 
+def _backtest(summary: Any) -> Iterator[str]:
+    for corpus, test in summary.items():
+        leads = {
+            each["years"]: each["lead"]
+            for each in test["hits"]["Later documents"]
+            if (each["ranker"], each["measure"]) == ("discover", "AUC")
+        }
+        if "shuffled" in leads:
+            yield (
+                f"On {corpus}, discover's AUC differs from frequency's by {leads['real']:+.3f}, "
+                f"and by {leads['shuffled']:+.3f} with the years shuffled."
+            )
+
+
 def _discovery(summary: Any) -> Iterator[str]:
     auc = {name: measures["AUC"][0] for name, measures in summary["systems"].items()}
     yield (
@@ -101,4 +115,5 @@ _FINDINGS = {
     "finder": _finder,
     "recipe": _recipe,
     "discovery": _discovery,
+    "backtest": _backtest,
 }

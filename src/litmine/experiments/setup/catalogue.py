@@ -15,6 +15,9 @@ PUBMED_FILE_PATTERN = r"pubmed\d+n\d+\.xml\.gz"
 BY_HAND = {
     "DrugBank": "drugs/drugbank_vocabulary.csv",
     "trial-drugs": "drugs/covid_trial_drugs.tsv",
+    "diseases": "discovery/diseases.tsv",
+    "repoDB": "discovery/repodb.tsv",
+    "acl": "acl/abstracts.jsonl.xz",
     "GLADIS-train": "expansion/gladis_bio_train.jsonl.xz",
     "GLADIS-dev": "expansion/gladis_bio_dev.jsonl.xz",
     "SDU-21": "expansion/sdu21_ai_dev.json.xz",

@@ -40,7 +40,7 @@ _TOPICS = {
         "finder_whole": "finder",
     },
     "expansion": {"mentions": "expansion", "expansion": "expansion"},
-    "mining": {"recipe": "recipe", "discovery": "discovery"},
+    "mining": {"recipe": "recipe", "backtest": "backtest", "discovery": "discovery"},
 }
 TOPICS_OF_PASS = {
     "base-long": ["main"],

@@ -70,6 +70,8 @@ class Reading(Section):
     """The column or JSON field that names a document, if not one of the usual."""
     text_columns: Annotated[list[str], BeforeValidator(_listed)] = []
     """The columns or JSON fields that hold its text, if not the usual."""
+    year_column: str | None = None
+    """The column or JSON field that dates a document, if not one of the usual."""
     lines: bool = False
     """Whether each line of a plain-text file is a document."""
     skip_bad: bool = False
@@ -189,6 +191,17 @@ class Discovery(Section):
     """Contexts a term for BERT."""
 
 
+class Backtest(Section):
+    cut: PositiveInt
+    """The last year that counts as known."""
+    queries: Name | None = None
+    """The dataset of terms to ask about; null for random phrases."""
+    candidates: Name | None = None
+    """The dataset of terms to rank; null for random phrases."""
+    links: Name | None = None
+    """A dataset laid out as repoDB is, whose approved pairs are the hits of a second test."""
+
+
 class Settings(Section):
     preset: Literal["demo", "small", "workstation", "paper"] = "demo"
     """The starting values for all other settings."""
@@ -216,6 +229,11 @@ class Settings(Section):
     expansion: Expansion = Expansion()
     recipe: Recipe = Recipe()
     discovery: Discovery = Discovery()
+    backtests: dict[Name, Backtest] = {
+        "pubmed": Backtest(cut=1999, queries="diseases", candidates="DrugBank", links="repoDB"),
+        "acl": Backtest(cut=2019),
+    }
+    """The test to run on each dated corpus, by the name of its dataset."""
 
     @property
     def insist_on_gpu(self) -> bool:

@@ -25,7 +25,7 @@ from litmine.corpus.spellings import (
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, write_json
 from litmine.files.datasets import dataset_paths
-from litmine.mining.term_lists import TermList, read_term_list
+from litmine.mining.term_lists import TermList, read_term_list, without_ordinary_words
 
 MOST_RUNS = 4_000_000
 _TOKEN_OR_BREAK = re.compile(rf"{TOKEN.pattern}|[^\w\s]")
@@ -99,7 +99,7 @@ def write_lexicon(surveys: list[Path], listed: Path, lexicon: Path, min_count: i
         if len(counts["runs"]) > 2 * MOST_RUNS:
             counts["runs"], rarest = without_rare(counts["runs"], rarest), rarest + 1
     words, terms = counts["words"], _Terms()
-    _add_listed(terms, read_json(listed), words)
+    _add_listed(terms, without_ordinary_words(read_json(listed), words.__contains__), words)
     for short, longs in unambiguous(counts["definitions"], counts["documents"]):
         plurals = [f"{short}s"] if f"{short}s" in words else []
         terms.join("abbreviation", [*longs, short, *plurals])
@@ -145,7 +145,7 @@ def _add_listed(terms: _Terms, listed: TermList, words: Counter[str]) -> None:
     def spelled(text: str) -> list[str]:
         tokens = tokens_of(text)
         usual = [
-            t if t.isupper() and len(t) < SHORTEST_HEADING else commonest.get(t.casefold(), t)
+            t if not t.islower() and len(t) < SHORTEST_HEADING else commonest.get(t.casefold(), t)
             for t in tokens
         ]
         forms = [tokens] if all(token in words for token in tokens) else [usual, tokens]
