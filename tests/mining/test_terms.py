@@ -33,6 +33,7 @@ def test_term_lists_as_people_save_them(tmp_path, name, content):
         ("Drug Name,Class\naspirin,NSAID\n", [["aspirin"]]),
         ("Medication;Drug class;Brand names\naspirin;NSAID;Bayer\n", [["aspirin", "Bayer"]]),
         ("symbol,name,alias_symbol\nINS,insulin,IDDM2\n", [["insulin", "INS", "IDDM2"]]),
+        ("name\tsynonyms\ngout\tpodagra\t | gouty\n", [["gout", "podagra", "gouty"]]),
         ("Gene Symbol\nINS\n", [["INS"]]),
         ("drug_name,disease_name\naspirin,gout\n", [["aspirin"]]),
         ("disease,illness\ngout,podagra\n", [["disease", "illness"], ["gout", "podagra"]]),

@@ -53,7 +53,11 @@ def find_header(lines: Iterable[str], is_header: Callable[[list[str]], bool]) ->
 
 
 def table_rows(
-    lines: Iterable[str], header: Header, name: str, fewest_cells: int = 1
+    lines: Iterable[str],
+    header: Header,
+    name: str,
+    fewest_cells: int = 1,
+    last_runs_on: bool = False,
 ) -> Iterator[Row | DamagedRecordError]:
     """Yield each filled row below the header with its line, padded to the header's width.
 
@@ -71,6 +75,8 @@ def table_rows(
             continue
         if not any(cells) or _repeats(cells, header):
             continue
+        if last_runs_on and len(cells) > width:
+            cells[width - 1 :] = [header.delimiter.join(cells[width - 1 :])]
         is_lone = len(cells) == 1 < fewest_cells < width >= SUBHEADED_WIDTH and " " in cells[0]
         is_subheading, is_after_whole = is_lone and is_after_whole, len(cells) >= width
         if is_subheading:

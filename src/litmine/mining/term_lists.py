@@ -99,7 +99,9 @@ def _named(file: str, lines: list[str], header: Header) -> Iterator[list[str]]:
         for at, name in enumerate(header.names)
         if at != column and (_SYNONYM_COLUMN.match(name) or _spells_too(name, header.names[column]))
     ]
-    for row in table_rows(lines, header, file):
+    # Tabs separate synonyms too, so a last column of them may run past the header.
+    runs_on = header.delimiter == "\t" and bool(_SYNONYM_COLUMN.match(header.names[-1]))
+    for row in table_rows(lines, header, file, last_runs_on=runs_on):
         if isinstance(row, DamagedRecordError):
             raise row
         line, cells = row
