@@ -22,6 +22,8 @@ CONTENT_WORDS = {"back", "computer", "fire", "side", "system", "thick", "thin"}
 
 @lru_cache(maxsize=1 << 19)
 def fold(token: str) -> str:
+    if token.islower() and token.isascii():
+        return token
     if len(token) == 2 and token.isalpha() and not _TWO_LETTER_WORD.fullmatch(token.lower()):
         return token  # `Mg` is magnesium, and `mg` a weight.
     return normalise.normal_case(token).translate(_PLAIN_MARKS)

@@ -2,6 +2,7 @@
 
 import csv
 import logging
+import operator
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -142,5 +143,5 @@ def _cells(line: str, rest: _Lines, header: Header) -> list[str]:
 
 def _repeats(cells: list[str], header: Header) -> bool:
     """Files joined end to end repeat their header."""
-    is_short = sum(map(len, cells)) < 100 * len(cells)
-    return is_short and len(cells) > 1 and list(map(column_key, cells)) == header.names
+    names = (column_key(cell[:100]) for cell in cells)
+    return 1 < len(cells) == len(header.names) and all(map(operator.eq, names, header.names))

@@ -106,7 +106,9 @@ class Backtest:
             is_open &= [set(rows).isdisjoint(theirs) for _, theirs in self.candidates]
             hits = (truth(name) if truth else late.sums(own) > 0)[is_open]
             if (1 if truth else FEWEST_HITS) <= hits.sum() < len(hits):
-                walk = Walk(known, own & is_early, int(is_early.sum()), rows)
+                walk = Walk(
+                    known, known.sums(own), int((own & is_early).sum()), int(is_early.sum()), rows
+                )
                 scores = {OURS: walk.scores(early), BASELINE: early.counts.astype(float)}
                 scores |= {other: ranker(rows) for other, ranker in others.items()}
                 counts = early.counts[is_open]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litmine.corpus.documents import Document
-from litmine.corpus.sentences import sentences
+from litmine.corpus.sentences import sentence_spans
 from litmine.corpus.spellings import TOKEN, Matcher, fold
 from litmine.mining.index import Index
 from litmine.mining.occurrences import Mask, Numbers
@@ -22,7 +22,7 @@ BRIDGE_CANDIDATES = 200
 SAMPLED_DOCUMENTS = 1000
 SEARCHED_DOCUMENTS = 10
 LONGEST_EXAMPLE = 600
-QUOTED_DOCUMENTS = 6
+QUOTED_DOCUMENTS = 3
 
 
 class Period(NamedTuple):
@@ -37,7 +37,7 @@ class Evidence:
         self, terms: Terms, index: Index, query: Sequence[Term], period: Period | None = None
     ) -> None:
         self._terms, self._index, self._query = terms, index, query
-        self._numbers = np.array([term.number for term in terms])
+        self._numbers = terms.numbers
         self._kept = period.documents if period else None
         self._total = int(period.documents.sum()) if period else terms.documents
         self._holding = np.maximum(period.holding if period else [t.documents for t in terms], 1)
@@ -103,29 +103,34 @@ def quote(index: Index, documents: list[int], *pair: Sequence[Term]) -> Quotatio
     spellings = [[s for term in side for s in term.spellings] for side in pair]
     matcher = Matcher((s, side) for side, own in enumerate(spellings) for s in own)
     keys = [{max(re.split(r"[-' ]", s.lower()), key=len) for s in own} for own in spellings]
+    tried = []
     for document in map(index.document, documents[:QUOTED_DOCUMENTS]):
+        tried.append(document)
         for sentence in _sentences_with(document, *keys):
             sides, marks = _marks(sentence, matcher)
             if len(sides) == len(pair) and len(sentence) <= LONGEST_EXAMPLE:
                 return Quotation(document.id, sentence, marks)
-    document = index.document(documents[0])
-    apart = (
-        next((s for s in _sentences_with(document, own) if side in _marks(s, matcher)[0]), "")
-        for side, own in enumerate(keys)
-    )
-    text = " … ".join(filter(None, dict.fromkeys(s[: 2 * LONGEST_EXAMPLE] for s in apart)))
-    return Quotation(document.id, text, _marks(text, matcher)[1])
+    document = tried[0]
+    text, marks = "", tuple[tuple[int, int], ...]()
+    for side, own in enumerate(keys):
+        for sentence in _sentences_with(document, own):
+            sides, found = _marks(sentence := sentence[: 2 * LONGEST_EXAMPLE], matcher)
+            if side in sides and sentence != text:
+                text += " … " * bool(text)
+                marks += tuple((start + len(text), end + len(text)) for start, end in found)
+                text += sentence
+            if side in sides:
+                break
+    return Quotation(document.id, text, marks)
 
 
 def _marks(text: str, matcher: Matcher) -> tuple[set[int], tuple[tuple[int, int], ...]]:
     """The matcher's numbers that `text` holds, and the spans of their mentions, apart."""
     words = list(TOKEN.finditer(text))
-    tokens = [fold(word[0]) for word in words]
+    tokens = list(map(fold, map(re.Match.group, words)))
     found = matcher.matches(tokens)
-    for at, token in enumerate(tokens):
-        found += (
-            [(at, at + 1, n) for n in matcher.inside_compounds([token])] if "-" in token else []
-        )
+    compounds = [(at, token) for at, token in enumerate(tokens) if "-" in token]
+    found += [(at, at + 1, n) for at, token in compounds for n in matcher.inside_compounds([token])]
     spans: list[tuple[int, int]] = []
     for first, last, _ in sorted(found):
         start, end = words[first].start(), words[last - 1].end()
@@ -140,11 +145,14 @@ def words_in(term: Term) -> set[str]:
 
 
 def _sentences_with(document: Document, *wanted: set[str]) -> Iterator[str]:
-    """Those that hold one of the strings of each set."""
+    """Those that hold one of the strings of each set. There are one or two sets."""
 
     def may_hold(text: str) -> bool:
         holds = text.lower().__contains__
-        return all(any(map(holds, strings)) for strings in wanted)
+        return any(map(holds, wanted[0])) and any(map(holds, wanted[-1]))
 
     for passage in filter(may_hold, document.passages):
-        yield from (" ".join(each.split()) for each in filter(may_hold, sentences(passage)))
+        # Splitting at every period is rough, but spares most passages the real thing.
+        if len(wanted) == 1 or any(map(may_hold, passage.split(". "))):
+            own = (passage[start:end] for start, end in sentence_spans(passage))
+            yield from (" ".join(each.split()) for each in filter(may_hold, own))

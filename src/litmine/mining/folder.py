@@ -6,11 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from litmine.errors import LitmineError
 from litmine.files.atomic import read_json, whole_file, whole_folder, write_json
 from litmine.mining.index import Index
 from litmine.mining.occurrences import Mask, Numbers, Occurrences
 from litmine.mining.terms import Terms
+from litmine.stats.correlation import Floats
 from litmine.vectors.recipe import Matrix
 from litmine.vectors.storage import key_of, load_vectors
 
@@ -22,6 +25,8 @@ VECTORS = "vectors.bin"
 INDEX = "index"
 WORK = "work"
 TERMS = "terms.json"
+# Reading this many documents' terms is quicker than a pass over all terms' documents.
+FEW_DOCUMENTS = 2000
 SOURCE = "source.json"
 SHARD = "documents-{}.sqlite"
 
@@ -70,7 +75,7 @@ class MinedFolder:
 
     @cached_property
     def occurrences(self) -> Occurrences:
-        return self.index.occurrences([term.number for term in self.terms])
+        return self.index.occurrences(self.terms.numbers.tolist())
 
     @cached_property
     def years(self) -> Numbers:
@@ -85,6 +90,14 @@ class MinedFolder:
             counts = f"{undated:,} of the {self.terms.documents:,}"
             log.warning("%s documents have no year, and are left out.", counts)
         return years
+
+    def shared_counts(self, documents: Mask) -> Floats:
+        """For each term, how many of `documents` hold it."""
+        if len(own := np.flatnonzero(documents)) > FEW_DOCUMENTS:
+            return self.occurrences.sums(documents)
+        return self.index.term_counts(own, self.terms.lexicon_size)[self.terms.numbers].astype(
+            float
+        )
 
     def earlier_than(self, year: int) -> Mask:
         if not (kept := (self.years > 0) & (self.years < year)).any():

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from litmine.corpus.spellings import fold
@@ -49,12 +50,19 @@ def read_term_list(path: Path) -> TermList:
     return [list(dict.fromkeys(spellings)) for spellings in entries.values()]
 
 
+@cache
+def ordinary_words() -> frozenset[str]:
+    return frozenset(ORDINARY_WORDS.read_text(encoding="utf-8").split())
+
+
 def without_ordinary_words(listed: TermList, occurs: Callable[[str], bool]) -> TermList:
     """The herbicide sold as `Balance` is not what a corpus means by that word. Names all stay."""
-    ordinary, dropped = set(ORDINARY_WORDS.read_text(encoding="utf-8").split()), []
+    ordinary, dropped = ordinary_words(), []
     kept = []
     for name, *synonyms in listed:
-        common = [s for s in synonyms if fold(s) in ordinary and fold(s) != fold(name)]
+        common = [
+            s for s in synonyms if s.lower() in ordinary and fold(s) == s.lower() != name.lower()
+        ]
         dropped += [f"{s} for {name}" for s in common if occurs(fold(s))]
         kept.append([name, *(s for s in synonyms if s not in common)])
     if dropped:

@@ -6,6 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from litmine.corpus.spellings import loose, spelling_of
 from litmine.files.atomic import read_json, write_json
 
@@ -64,6 +67,10 @@ class Terms:
         keys += [key for key in self._loose if len(wanted) > 2 and wanted in key][:NEAR_SPELLINGS]
         names = dict.fromkeys(self._terms[self._loose[key]].name for key in keys)
         return list(names)[:NEAR_SPELLINGS]
+
+    @cached_property
+    def numbers(self) -> NDArray[np.int64]:
+        return np.array([term.number for term in self._terms])
 
     @cached_property
     def _exact(self) -> dict[str, int]:

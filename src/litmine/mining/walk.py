@@ -4,11 +4,11 @@ This is Swanson's A-B-C model with weights. It needs no vectors, so it can be li
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from litmine.mining.occurrences import Mask, Occurrences
+from litmine.stats.correlation import Floats
 
-MOST_BRIDGES = 100
+MOST_BRIDGES = 300
 # The higher this power of mutual information, the less a merely common word can be a bridge.
 SPECIFICITY = 2
 # Words such as `patients` are in more of the documents than this.
@@ -16,15 +16,17 @@ COMMONEST_SHARE = 0.1
 
 
 class Walk:
-    def __init__(self, terms: Occurrences, query: Mask, total: int, barred: list[int]) -> None:
-        """`query` marks the query's documents among `total`. `barred` terms are no bridges."""
-        self.shared, holding = terms.sums(query), np.maximum(terms.counts, 1)
-        lift = self.shared * total / (holding * max(1, query.sum()))
-        weights = self.shared * np.log(np.maximum(lift, 1)) ** SPECIFICITY
+    def __init__(
+        self, terms: Occurrences, shared: Floats, documents: int, total: int, barred: list[int]
+    ) -> None:
+        """Of `total` documents, the query is in `documents`, and with each term in `shared`."""
+        holding = np.maximum(terms.counts, 1)
+        lift = shared * total / (holding * max(1, documents))
+        weights = shared * np.log(np.maximum(lift, 1)) ** SPECIFICITY
         weights[barred] = 0
         # A term that never leaves the query's documents leads nowhere.
-        weights[self.shared == holding] = 0
-        for is_doubtful in (holding > COMMONEST_SHARE * total, self.shared < 2):
+        weights[shared == holding] = 0
+        for is_doubtful in (holding > COMMONEST_SHARE * total, shared < 2):
             if weights[~is_doubtful].any():
                 weights[is_doubtful] = 0
         usable = np.flatnonzero(weights)
@@ -33,10 +35,10 @@ class Walk:
         self._steps = weights[self.rows] / (weights[self.rows].sum() or 1) / holding[self.rows]
         self._reached = self._bridges.spread(self._steps)
 
-    def scores(self, candidates: Occurrences) -> NDArray[np.float64]:
+    def scores(self, candidates: Occurrences) -> Floats:
         return candidates.sums(self._reached)
 
-    def contributions(self, candidate: Mask) -> NDArray[np.float64]:
-        """What each of `rows` adds to the score of the candidate with these documents."""
-        parts: NDArray[np.float64] = self._steps * self._bridges.sums(candidate)
-        return parts
+    def contributions(self, candidates: list[Mask]) -> list[Floats]:
+        """What each of `rows` adds to the score of each candidate, given by its documents."""
+        near = self._bridges.within(np.any(candidates, axis=0)) if candidates else self._bridges
+        return [self._steps * near.sums(candidate) for candidate in candidates]

@@ -48,8 +48,9 @@ def summarise_discovery(
         )
     frequency = np.array([mined[row].frequency for row in rows], float)
     occurrences = Index(shards).occurrences([term.number for term in mined])
-    walk = Walk(occurrences, occurrences.mask([own]), mined.documents, [own])
-    shared, scores = walk.shared[rows], {"discover": walk.scores(occurrences)[rows]}
+    with_query = occurrences.sums(occurrences.mask([own]))
+    walk = Walk(occurrences, with_query, mined[own].documents, mined.documents, [own])
+    shared, scores = with_query[rows], {"discover": walk.scores(occurrences)[rows]}
     for path in vectors:
         matrix = load_vectors(path).matrix
         scores[path.stem] = (matrix[rows] @ matrix[own]).astype(float)
