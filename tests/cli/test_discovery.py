@@ -123,6 +123,12 @@ def test_a_symbol_keeps_its_case_and_a_rare_query_gets_a_warning(mined, caplog):
     assert "only 2 documents" in caplog.text
 
 
+def test_a_synonym_does_not_take_another_candidates_name(mined):
+    listed = {"Twin": ["(−)-drugapx", "drugbpx"], "drugapx": []}
+    rows = litmine.Mine(mined).rank("illnessa", candidates=listed)
+    assert {row.term: row.frequency for row in rows} == {"Twin": 5, "drugapx": 5}
+
+
 def test_backtest_sets_discover_beside_frequency_and_shuffled_years(mined, tmp_path):
     (tmp_path / "ills").write_text("\n".join(f"illness{topic}" for topic in TOPICS))
     (tmp_path / "drugs").write_text("\n".join(f"drug{t}{n}x" for t in TOPICS for n in "pqrs"))

@@ -66,9 +66,13 @@ def _groups(terms: Terms, listed: TermList, kind: str) -> list[Group]:
     """Entries that turn out to be the same terms count once, under the first name."""
     names: dict[tuple[int, ...], str] = {}
     absent = []
+    named = {name: terms.row_of(name) for name, *_ in listed}
+    claimed = set(named.values())
     for entry in without_ordinary_words(listed, lambda word: terms.row_of(word, True) is not None):
         # A short synonym is matched exactly: loosely, `MAN` for mannose would bring in `man`.
-        found = [terms.row_of(entry[0]), *(terms.row_of(s, exactly=len(s) < 5) for s in entry[1:])]
+        synonyms = {terms.row_of(each, exactly=len(each) < 5) for each in entry[1:]}
+        # Names come first: esomeprazole's `(−)-omeprazole` is not omeprazole.
+        found = {named[entry[0]], *(synonyms - claimed)}
         if rows := sorted({row for row in found if row is not None}):
             names.setdefault(tuple(rows), entry[0])
         else:
