@@ -48,7 +48,7 @@ model: $(INSTALLED)
 
 # Measure the small preset's PARTS, or all of them, keep them under docs/, and write the page again.
 record: $(INSTALLED)
-	$(if $(PARTS),,$(BIN)/snakemake expansion recipe backtest discovery $(SMALL))
+	$(if $(PARTS),,$(BIN)/snakemake compare expansion recipe backtest discovery $(SMALL))
 	$(BIN)/snakemake $(or $(addprefix results/small/record/,$(PARTS)),record) $(SMALL)
 	for part in $(or $(PARTS),$$(ls results/small/record)); do \
 		rm -rf docs/results/record/$$part && cp -R results/small/record/$$part docs/results/record/; \

@@ -30,7 +30,7 @@ wildcard_constraints:
     topic="[^/]+",
     shard=r"\d+",
     sizes=r"\d+(-\d+)*",
-    study="embeddings|abbreviations|expansion|mining",
+    study="embeddings|comparison|abbreviations|expansion|mining",
 
 
 include: "workflow/rules/setup/job.smk"
@@ -46,6 +46,7 @@ include: "workflow/rules/embeddings/contexts.smk"
 include: "workflow/rules/embeddings/static.smk"
 include: "workflow/rules/embeddings/encoding.smk"
 include: "workflow/rules/embeddings/similarity.smk"
+include: "workflow/rules/comparison/comparison.smk"
 include: "workflow/rules/mining/discovery.smk"
 include: "workflow/rules/mining/recipe.smk"
 include: "workflow/rules/mining/backtest.smk"
@@ -70,6 +71,11 @@ rule abbreviations:
 rule embeddings:
     input:
         plan.outputs_of("embeddings"),
+
+
+rule compare:
+    input:
+        plan.outputs_of("comparison"),
 
 
 rule expansion:

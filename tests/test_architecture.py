@@ -15,7 +15,7 @@ PACKAGE = tiny.ROOT / "src/litmine"
 # A package may import only from the levels before its own.
 PRODUCT = ["errors compiling", "files", "encoders stats", "corpus", "vectors abbreviations"]
 PRODUCT += ["mining", "views", "cli", "experiments"]
-EXPERIMENTS = ["setup", "embeddings abbreviations", "finder mining", "report"]
+EXPERIMENTS = ["setup", "embeddings abbreviations", "comparison finder mining", "report"]
 RULE_FILES = sorted((tiny.ROOT / "workflow").rglob("*.smk"))
 
 

@@ -75,8 +75,9 @@ class Plan:
         self.gold = self.datasets(self.gold_sets)
         self.question_shards = range(settings.abbreviations.question_shards)
 
-        # The tests of the tools that need data of their own, each with its study.
-        self.extras = {"expansion": "expansion", **dict.fromkeys(self.topics["mining"], "mining")}
+        # What only its own target makes, each with its study.
+        self.extras = {"compare": "comparison", "expansion": "expansion"}
+        self.extras |= dict.fromkeys(self.topics["mining"], "mining")
         # What is measured, and can be kept, alone.
         self.parts = ["contexts", *self.systems, *(f"questions-{name}" for name in self.gold_sets)]
         self.parts += [*{"finder"} & self.topics["abbreviations"].keys(), *self.extras]

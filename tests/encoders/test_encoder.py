@@ -12,7 +12,7 @@ from litmine.corpus.sentences import sentences
 from litmine.encoders import batching, precision, resume
 from litmine.encoders.batching import Batcher
 from litmine.encoders.encoder import Encoder
-from litmine.encoders.pieces import Contexts, Pieces, pooling_of
+from litmine.encoders.pieces import WHOLE_INPUT, Contexts, Pieces, pooling_of
 from litmine.errors import LitmineError
 
 TEXTS = [sentence for paragraph in tiny.paragraphs(8) for sentence in sentences(paragraph)]
@@ -45,7 +45,21 @@ def small_batches(monkeypatch):
     monkeypatch.setattr("litmine.encoders.encoder.CHUNK_CONTEXTS", 12)
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
+def test_one_pass_gives_every_pooling_of_overlapping_mentions():
+    network, text = network_of("bert"), " ".join(tiny.MANY_PIECES[:2])
+    with torch.no_grad():
+        states = network(torch.tensor([TOKENIZER.encode(text)])).last_hidden_state[0].numpy()
+    second = 1 + len(TOKENIZER.tokenize(tiny.MANY_PIECES[0]))
+    spans = [(0, len(text)), (text.index(" ") + 1, len(text)), (WHOLE_INPUT, WHOLE_INPUT)]
+    contexts = contexts_of(*((text, *span, slot) for slot, span in enumerate(spans)))
+    names = ("mean", "first", "last", "max")
+    sums, _ = Encoder(network, TOKENIZER).sum_mentions(contexts, 3, 3, poolings=names)
+    for own, found in zip((states[1:-1], states[second:-1], states), sums[3], strict=True):
+        expected = np.concatenate([own.mean(axis=0), own[0], own[-1], own.max(axis=0)])
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert", "mpnet"])
 def test_vectors_equal_the_models_own_one_text_at_a_time(kind):
     network = network_of(kind)
     with torch.no_grad():

@@ -13,3 +13,12 @@ abbreviations:
   finder_context: sentence
   corpora: [pubmed, cord19]
   corpora_hold_gold: false
+compare:
+  models:
+    - google-bert/bert-base-cased
+    - FacebookAI/roberta-base
+    - sentence-transformers/all-mpnet-base-v2
+    - sentence-transformers/all-MiniLM-L6-v2
+  poolings: [mean, first, last, max]
+  model_seeds: {sentence-transformers/all-MiniLM-L6-v2: [0, 1]}
+  word2vec_corpus: pubmed

@@ -23,6 +23,7 @@ from litmine.files.atomic import whole_file
 Kind = Literal["long", "short"]
 Eligible = NDArray[Any]
 LONGEST_CONTEXT = 512
+BYTES_FOR_ANY_TOKENIZER = 500
 PRUNE_EVERY = 500_000
 # A context is held as its place in the corpus, so that only sampled texts are ever copied.
 ELIGIBLE = np.dtype(
@@ -131,6 +132,8 @@ def context_texts(found: Eligible, shards: list[Path], kind: Kind) -> Iterator[t
 
 
 def _piece_check(tokenizer: Any) -> Callable[[str], bool]:
+    if tokenizer is None:
+        return lambda text: len(text.encode()) <= BYTES_FOR_ANY_TOKENIZER
     limit = min(LONGEST_CONTEXT, tokenizer.model_max_length)
     # No piece is shorter than a byte, which settles most texts without tokenising them.
     surely_fits = limit - tokenizer.num_special_tokens_to_add() - 1

@@ -4,7 +4,7 @@ import copy
 import logging
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from litmine.encoders import Precision
+from litmine.encoders import PoolingName, Precision
 from litmine.encoders.batching import Batcher, prepared_ahead
 from litmine.encoders.devices import claim_device
 from litmine.encoders.models import ModelRecord
@@ -75,11 +75,19 @@ class Encoder:
 
     @torch.inference_mode()
     def sum_mentions(
-        self, contexts: Contexts, slots: int, depth: int, progress: Progress | None = None
+        self,
+        contexts: Contexts,
+        slots: int,
+        depth: int,
+        progress: Progress | None = None,
+        poolings: Sequence[PoolingName] = ("mean",),
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """Return sums by layer (0 to `depth`) and slot, and how many mentions each slot got."""
+        """Return sums by layer (0 to `depth`) and slot, and how many mentions each slot got.
+
+        The sums of several `poolings` lie side by side.
+        """
         state = (progress and progress.restore()) or {
-            "totals": torch.zeros(depth + 1, slots, self.config.hidden_size),
+            "totals": torch.zeros(depth + 1, slots, self.config.hidden_size * len(poolings)),
             "counts": torch.zeros(slots, dtype=torch.float64),
             "done": 0,
         }
@@ -89,7 +97,7 @@ class Encoder:
         chunks = [range(first, first + CHUNK_CONTEXTS) for first in firsts]
         tokenise = partial(contexts.tokenised, tokenizer=self._plain_tokenizer)
         for pieces, pooling in prepared_ahead(tokenise, chunks, self.device):
-            pool = partial(self._pool, pieces, pooling, depth)
+            pool = partial(self._pool, pieces, pooling, poolings, depth)
             for batch, (own, vectors) in self._batcher.run(pieces.lengths, pool, skip):
                 state["totals"].index_add_(1, sent(pooling.slots[own], self.device), vectors)
                 np.add.at(counts, pooling.slots[own], pooling.shares[own])
@@ -113,14 +121,40 @@ class Encoder:
         return torch.cat(parts).float().cpu().numpy()
 
     def _pool(
-        self, pieces: Pieces, pooling: Pooling, depth: int, sequences: range
+        self,
+        pieces: Pieces,
+        pooling: Pooling,
+        names: Sequence[PoolingName],
+        depth: int,
+        sequences: range,
     ) -> tuple[slice, torch.Tensor]:
         """The batch's part of `pooling`, and by layer what each of those pieces adds."""
         first, end = pieces.starts[[sequences.start, sequences.stop]]
         own = slice(*np.searchsorted(pooling.pieces, (first, end)))
         wanted = sent(pooling.pieces[own] - first, self.device)
         states = hidden_states(self._network, pieces.batch(sequences, self.device), wanted, depth)
-        return own, torch.stack(list(states)) * sent(pooling.shares[own, None], self.device)
+        stacked = torch.stack(list(states))
+        added = [self._added(name, stacked, pooling, own) for name in names]
+        return own, torch.cat(added, dim=-1) if len(added) > 1 else added[0]
+
+    def _added(
+        self, name: PoolingName, states: torch.Tensor, pooling: Pooling, own: slice
+    ) -> torch.Tensor:
+        """For a mean each piece adds its share. Otherwise one piece adds for its mention."""
+        if name == "mean":
+            return states * sent(pooling.shares[own, None], self.device)
+        step = -1 if name == "last" else 1
+        _, places, owners = np.unique(
+            pooling.mentions[own][::step], return_index=True, return_inverse=True
+        )
+        if name == "max":
+            index = sent(owners, self.device)[None, :, None].expand_as(states)
+            states = states.scatter_reduce(1, index, states, "amax", include_self=False).gather(
+                1, index
+            )
+        adds = np.zeros((len(owners), 1), np.float32)
+        adds[::step][places] = 1
+        return states * sent(adds, self.device)
 
     def _logits(self, pieces: Pieces, sequences: range) -> torch.Tensor:
         batch = pieces.batch(sequences, self.device)

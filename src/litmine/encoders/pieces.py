@@ -12,6 +12,8 @@ import torch
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
+# A mention that starts here is its whole input, special pieces too, as sentence encoders pool it.
+WHOLE_INPUT = -1
 
 
 class Batch(NamedTuple):
@@ -66,11 +68,12 @@ class Pieces:
 
 
 class Pooling(NamedTuple):
-    """The pieces that overlap mentions, in order, with the slot and the share that each adds."""
+    """The pieces that overlap mentions, in order, each with its slot, share and mention."""
 
     pieces: Integers
     slots: Integers
     shares: NDArray[np.float32]
+    mentions: Integers
 
 
 class Contexts:
@@ -105,10 +108,11 @@ def pooling_of(
     tried = np.arange(len(owners)) + (pieces.starts[sequences + 1] - lengths.cumsum())[owners]
     first, last = pieces.spans[tried].T
     overlaps = np.maximum(first, starts[owners]) < np.minimum(last, ends[owners])
+    overlaps |= starts[owners] == WHOLE_INPUT
     order = np.argsort(found := tried[overlaps], kind="stable")
     owners = owners[overlaps][order]
     shares = 1 / np.bincount(owners)[owners]
-    return Pooling(found[order], slots[owners].astype(np.int64), shares.astype(np.float32))
+    return Pooling(found[order], slots[owners].astype(np.int64), shares.astype(np.float32), owners)
 
 
 def sent(array: NDArray[Any] | torch.Tensor, device: torch.device) -> torch.Tensor:

@@ -31,7 +31,7 @@ class Evaluation(NamedTuple):
 
 def evaluate_vectors(vectors: Path, benchmarks: list[Path]) -> list[Evaluation]:
     rated = [read_benchmark(path) for path in benchmarks]
-    found = _vectors_of({term for pairs in rated for pair in pairs for term in pair[:2]}, vectors)
+    found = vectors_of({term for pairs in rated for pair in pairs for term in pair[:2]}, vectors)
     results = []
     for path, pairs in zip(benchmarks, rated, strict=True):
         rows = [(cosine(found.get(a), found.get(b)), rating) for a, b, rating in pairs]
@@ -45,7 +45,7 @@ def evaluate_vectors(vectors: Path, benchmarks: list[Path]) -> list[Evaluation]:
     return results
 
 
-def _vectors_of(terms: Iterable[str], path: Path) -> dict[str, Matrix]:
+def vectors_of(terms: Iterable[str], path: Path) -> dict[str, Matrix]:
     if path.is_dir() or (path.name == VECTORS and is_mined(path.parent)):
         mine = MinedFolder(path if path.is_dir() else path.parent)
         rows = {term: mine.terms.row_of(term) for term in terms}

@@ -46,7 +46,13 @@ def train_word2vec(
 
 
 def fit_word2vec(
-    text: Path, dimensions: int, epochs: int, min_count: int, seed: int, threads: int
+    text: Path,
+    dimensions: int,
+    epochs: int,
+    min_count: int,
+    seed: int,
+    threads: int,
+    window: int = 5,
 ) -> Any:
     from gensim.models import Word2Vec
 
@@ -55,6 +61,7 @@ def fit_word2vec(
         corpus_file=str(text),
         sg=1,
         vector_size=dimensions,
+        window=window,
         epochs=epochs,
         min_count=min_count,
         seed=seed,

@@ -49,7 +49,9 @@ use rule job as list_backtest_terms with:
 
 use rule job as train_before_cut with:
     input:
-        shards=expand(f"{BACKTEST}/documents/{{shard}}.parquet", shard=plan.shards, allow_missing=True),
+        shards=expand(
+            f"{BACKTEST}/documents/{{shard}}.parquet", shard=plan.shards, allow_missing=True
+        ),
         lexicon=f"{BACKTEST}/lexicon.json",
         terms=f"{BACKTEST}/terms.json",
     output:

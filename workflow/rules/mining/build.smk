@@ -137,7 +137,9 @@ use rule job as sample_term_contexts with:
 
 use rule job as encode_terms with:
     input:
-        sentences=expand(rules.sample_term_contexts.output.sentences, shard=SHARDS, allow_missing=True),
+        sentences=expand(
+            rules.sample_term_contexts.output.sentences, shard=SHARDS, allow_missing=True
+        ),
         scans=expand(rules.sample_term_contexts.output.scan, shard=SHARDS, allow_missing=True),
         terms=rules.select_terms.output.terms,
         model=config["model"],

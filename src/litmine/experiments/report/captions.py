@@ -25,6 +25,14 @@ def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Descriptio
         return Description(None, corpora, wording | {"papers_model": ""})
     if settings.precision == "low" and topic != "contexts":
         wording["details"].append("BERT ran in low precision.")
+    if topic == "compare":
+        own = settings.comparison
+        wording["details"].append(
+            f"Encoders read {own.contexts} short contexts a term of {own.corpus}."
+        )
+        wording["details"] += [f"word2vec learned from {own.word2vec_corpus}."] * bool(own.word2vec)
+        used = dict.fromkeys([own.corpus, *[own.word2vec_corpus] * bool(own.word2vec)])
+        return Description(None, list(map(str, used)), wording | {"papers_model": ""})
     if topic in ("systems", "rerankers", "finder"):
         study = settings.abbreviations
         wording["papers_model"] = Abbreviations().model

@@ -16,6 +16,10 @@ QUESTIONS = {
         "Does BERT find what an abbreviation stands for better than the rule-based Ab3P? Systems "
         "are scored by F, which is 1 if they find every marked definition and nothing else."
     ),
+    "comparison": (
+        "Which encoder, layer and pooling give the best vectors, and do they beat a tuned "
+        "word2vec? A bare term is read alone, with no corpus."
+    ),
     "expansion": (
         "Does litmine find every short form in a text, and can it tell what one stands for where "
         "the text does not say? Coverage is the share of such short forms that get an answer, and "
@@ -85,6 +89,13 @@ def _recipe(summary: Any) -> Iterator[str]:
         yield f"Fusing word2vec and BERT moves the better one's rho by {', '.join(shown)}."
 
 
+def _compare(summary: Any) -> Iterator[str]:
+    for benchmark, results in summary["benchmarks"].items():
+        if rho := {name: own["rho"][0] for name, own in results["systems"].items() if own["rho"]}:
+            best = max(rho, key=rho.__getitem__)
+            yield f"On {benchmark}, the best is {best} at {rho[best]:.3f}."
+
+
 def _backtest(summary: Any) -> Iterator[str]:
     for corpus, test in summary.items():
         leads = {
@@ -116,4 +127,5 @@ _FINDINGS = {
     "recipe": _recipe,
     "discovery": _discovery,
     "backtest": _backtest,
+    "compare": _compare,
 }

@@ -11,6 +11,7 @@ from litmine.experiments.report import (
     TEMPLATES,
     abbreviation_figures,
     abbreviation_tables,
+    comparison_outputs,
     embedding_figures,
     embedding_tables,
     expansion_tables,
@@ -25,10 +26,15 @@ from litmine.views.tables import Table, as_latex, as_markdown, as_tsv, escape_ma
 TABLES = {
     "embeddings": embedding_tables,
     "abbreviations": abbreviation_tables,
+    "comparison": comparison_outputs,
     "expansion": expansion_tables,
     "mining": mining_tables,
 }
-FIGURES = {"embeddings": embedding_figures, "abbreviations": abbreviation_figures}
+FIGURES = {
+    "embeddings": embedding_figures,
+    "abbreviations": abbreviation_figures,
+    "comparison": comparison_outputs,
+}
 
 
 def fill_template(name: str, **values: Any) -> str:

@@ -6,6 +6,7 @@ from litmine.experiments.setup.settings import Settings
 
 HEADINGS = {
     "embeddings": "Word vectors",
+    "comparison": "Encoders compared",
     "abbreviations": "Abbreviations",
     "expansion": "Mentions and expansion",
     "mining": "Mining",
@@ -39,6 +40,7 @@ _TOPICS = {
         "finder_development": "finder",
         "finder_whole": "finder",
     },
+    "comparison": {"compare": "compare", "figure_compare": "compare"},
     "expansion": {"mentions": "expansion", "expansion": "expansion"},
     "mining": {"recipe": "recipe", "backtest": "backtest", "discovery": "discovery"},
 }

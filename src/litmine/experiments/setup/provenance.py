@@ -42,7 +42,7 @@ def jobs_behind(files: Iterable[Path], logs: Path) -> list[dict[str, Any]]:
 def describe_run(jobs: list[dict[str, Any]]) -> dict[str, Any]:
     """Name data by file name and checksum, so that the result is fit to publish."""
     datasets, models = (
-        sorted(Path(job["outputs"][0]) for job in jobs if job["step"] == step)
+        sorted(Path(job["outputs"][0]) for job in jobs if job["step"].startswith(step))
         for step in ("check_dataset", "fetch_model")
     )
     installed = {package.name.lower(): package.version for package in metadata.distributions()}

@@ -16,7 +16,7 @@ from pydantic import (
     PositiveInt,
 )
 
-from litmine.encoders import Precision
+from litmine.encoders import PoolingName, Precision
 
 
 def _listed(value: Any) -> Any:
@@ -48,6 +48,12 @@ Sizes = Annotated[
     Field(min_length=1),
     BeforeValidator(_listed),
     AfterValidator(lambda sizes: sorted(set(sizes))),
+]
+Numbers = Annotated[
+    list[Annotated[int, Field(ge=0, lt=2**31)]],
+    Field(min_length=1),
+    BeforeValidator(_listed),
+    AfterValidator(lambda numbers: sorted(set(numbers))),
 ]
 Paths = Annotated[list[Path], Field(min_length=1), BeforeValidator(_listed)]
 
@@ -158,6 +164,45 @@ class Abbreviations(Section):
     """Whether those already contain the gold sets' abstracts. If not, they are added once."""
 
 
+class Word2vecSetting(Section):
+    window: PositiveInt
+    """Words on each side."""
+    epochs: PositiveInt
+    """Passes over the corpus."""
+
+
+class Compare(Section):
+    models: Annotated[list[str], BeforeValidator(_listed), AfterValidator(_without_repeats)] = []
+    """Encoders, named as `embeddings.model` is. With none, that one is used."""
+    poolings: Annotated[
+        list[PoolingName],
+        Field(min_length=1),
+        BeforeValidator(_listed),
+        AfterValidator(_without_repeats),
+    ] = ["mean"]
+    """How the vectors of a term's pieces become one."""
+    seeds: Numbers = [0]
+    """Each draws another sample of contexts."""
+    model_seeds: dict[str, Numbers] = {}
+    """Other seeds for some of the models, by name."""
+    layers: Numbers | None = None
+    """The layers to choose among; null for all that each model has."""
+    contexts: PositiveInt = 10
+    """Short contexts a term."""
+    corpus: Name | None = None
+    """The dataset that supplies contexts, if not `embeddings.corpus`."""
+    benchmarks: Names | None = None
+    """Datasets of rated pairs, if not `embeddings.benchmarks`."""
+    vectors: Annotated[list[Name], BeforeValidator(_listed)] = []
+    """Datasets that are files of vectors, to score as they are."""
+    word2vec: list[Word2vecSetting] = [
+        Word2vecSetting(window=window, epochs=epochs) for window in (2, 5) for epochs in (5, 15)
+    ]
+    """The settings that word2vec chooses among. With none, it is left out."""
+    word2vec_corpus: Name | None = None
+    """The dataset that word2vec learns from, if not the same."""
+
+
 class Expansion(Section):
     corpus: Name = "pubmed"
     """The dataset whose definitions make the dictionary and the distant cases."""
@@ -226,6 +271,7 @@ class Settings(Section):
     reading: Reading = Reading()
     embeddings: Embeddings = Embeddings()
     abbreviations: Abbreviations = Abbreviations()
+    compare: Compare = Compare()
     expansion: Expansion = Expansion()
     recipe: Recipe = Recipe()
     discovery: Discovery = Discovery()
@@ -234,6 +280,18 @@ class Settings(Section):
         "acl": Backtest(cut=2019),
     }
     """The test to run on each dated corpus, by the name of its dataset."""
+
+    @property
+    def comparison(self) -> Compare:
+        """`compare`, with what it leaves out taken from `embeddings`."""
+        own, study = self.compare, self.embeddings
+        filled = {
+            "models": own.models or [study.model],
+            "corpus": (corpus := own.corpus or study.corpus),
+            "benchmarks": own.benchmarks or study.benchmarks,
+            "word2vec_corpus": own.word2vec_corpus or corpus,
+        }
+        return own.model_copy(update=filled)
 
     @property
     def insist_on_gpu(self) -> bool:

@@ -1,0 +1,1 @@
+"""Any encoders, poolings and static vectors, scored on the same pairs."""
