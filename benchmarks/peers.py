@@ -60,7 +60,7 @@ def in_onnx_int8(network: Any) -> Runner:
             Stacked(network).eval(),
             (ids, ids.tril(5), ids * 0),
             plain,
-            input_names=INPUTS,
+            input_names=list(INPUTS),
             dynamic_axes={name: {0: "batch", 1: "length"} for name in INPUTS},
             dynamo=False,
         )
