@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -125,6 +125,13 @@ class Plan:
 
     def of_gold_sets(self, folder: str) -> list[str]:
         return [f"{self.abbreviations}/{folder}/{name}.parquet" for name in self.gold_sets]
+
+    def of_backtest(self, *roles: str) -> Callable[[Any], list[str]]:
+        """An input function for the datasets that have these roles in a corpus's backtest."""
+        tests = self.settings.backtests
+        return lambda own: self.datasets(
+            filter(None, (getattr(tests[own.corpus], r) for r in roles))
+        )
 
     def of_pass(self, model: str, context: str, n: int | str, file: str) -> str:
         """A file of the configured pass if it serves this n, or else of a pass for n alone."""

@@ -32,7 +32,8 @@ class Leads:
         self._shared = mined.shared_counts(self._query)
         self._walk = Walk(self._terms, self._shared, documents, total, self._own)
         # A bridge such as `type` counts toward a score, but is shown only if no other can be.
-        self._is_ordinary = [mined.terms[row].name in ordinary_words() for row in self._walk.rows]
+        names = [mined.terms[row].name for row in self._walk.rows]
+        self._is_ordinary = np.array([name in ordinary_words() for name in names], bool)
         self._with_query: dict[int, Quotation] = {}
 
     def best(self, candidates: Candidates, top: int) -> list[Lead]:

@@ -1,32 +1,10 @@
-import re
-import zlib
-from collections import Counter
-
 from calls import call, local_model_stamp, model_threads, needs
 from plan import one_of, plan_of
 
 plan = plan_of(config)
 chosen = plan.settings.comparison
 FOLDER, LOGS = f"{plan.out}/comparison", f"{plan.logs}/comparison"
-# A model's key names its files. It depends on that model alone, so adding one moves no other.
-MODELS = {
-    "{}-{:08x}".format(re.sub(r"\W+", "-", name)[-40:].strip("-"), zlib.crc32(name.encode())): name
-    for name in chosen.models
-}
-ENDINGS = Counter(name.rstrip("/").rpartition("/")[2] for name in chosen.models)
-
-
-def seeds_of(key):
-    return chosen.model_seeds.get(MODELS[key], chosen.seeds)
-
-
-def label_of(wildcards):
-    name, reading = MODELS[wildcards.encoder], wildcards.reading
-    ending = name.rstrip("/").rpartition("/")[2]
-    label = ending if ENDINGS[ending] == 1 else name
-    if reading == "bare":
-        return f"{label}, bare term"
-    return label if reading == "0" else f"{label} (seed {reading})"
+MODELS = chosen.models_by_key
 
 
 wildcard_constraints:
@@ -138,7 +116,7 @@ use rule job as encode_for_comparison with:
         gpu=1,
     params:
         call=call("experiments.comparison.systems:encode_terms"),
-        label=label_of,
+        label=lambda wildcards: chosen.label(MODELS[wildcards.encoder], wildcards.reading),
         poolings=lambda wildcards: ["mean"] if wildcards.reading == "bare" else chosen.poolings,
         layers=chosen.layers,
         precision=plan.settings.precision,
@@ -201,7 +179,7 @@ use rule job as summarise_comparison with:
             *(
                 f"{FOLDER}/cosines/{key}/{reading}.npz"
                 for key in MODELS
-                for reading in (*seeds_of(key), "bare")
+                for reading in (*chosen.model_seeds.get(MODELS[key], chosen.seeds), "bare")
             ),
         ],
         pairs=rules.list_compared_pairs.output.pairs,

@@ -10,14 +10,6 @@ plan = plan_of(config)
 BACKTEST = f"{plan.out}/mining/backtests/{{corpus}}"
 
 
-def datasets_for(*roles):
-    def of_corpus(wildcards):
-        test = plan.settings.backtests[wildcards.corpus]
-        return plan.datasets(filter(None, (getattr(test, role) for role in roles)))
-
-    return of_corpus
-
-
 # Each corpus goes through the rules of `litmine mine`, as far as its index.
 module build_dated:
     snakefile:
@@ -38,7 +30,7 @@ use rule * from build_dated as dated_*
 
 use rule job as list_backtest_terms with:
     input:
-        datasets=datasets_for("queries", "candidates"),
+        datasets=plan.of_backtest("queries", "candidates"),
     output:
         listed=f"{BACKTEST}/listed.json",
     log:
@@ -72,9 +64,9 @@ use rule job as run_backtest with:
         terms=f"{BACKTEST}/terms.json",
         shards=expand(f"{BACKTEST}/tagged/{{shard}}.sqlite", shard=plan.shards, allow_missing=True),
         vectors=rules.train_before_cut.output.vectors,
-        queries=datasets_for("queries"),
-        candidates=datasets_for("candidates"),
-        links=datasets_for("links"),
+        queries=plan.of_backtest("queries"),
+        candidates=plan.of_backtest("candidates"),
+        links=plan.of_backtest("links"),
     output:
         results=f"{BACKTEST}/results.json",
     log:

@@ -24,7 +24,9 @@ def summarise_comparison(cosines: list[Path], pairs: Path, summary: Path) -> Non
                 stored["labels"].tolist(), stored["cosines"], strict=True
             ):
                 systems[system][choice] = row.astype(float)
-    covers = {name: np.isfinite(list(own.values())).all(axis=0) for name, own in systems.items()}
+    covers: dict[str, Any] = {
+        name: np.isfinite(list(own.values())).all(axis=0) for name, own in systems.items()
+    }
     results, start = {}, 0
     for benchmark, rated in read_json(pairs)["benchmarks"].items():
         own, start = np.arange(start, start + len(rated)), start + len(rated)

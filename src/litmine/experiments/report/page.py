@@ -98,11 +98,16 @@ def _require_same(parts: dict[str, Part], names: Iterable[str], *settings: str) 
 
 
 def _checked(datasets: list[Path], parts: dict[str, Part]) -> dict[str, Path]:
-    """The datasets by name, once it is sure that they and all the parts had the same files."""
+    """The datasets by name, once it is sure that every part had the same ratings and gold sets.
+
+    A corpus has to be the same only among parts that are compared with each other.
+    """
     known = {path.stem: ("this run", file_checksums(path)) for path in datasets}
     for name, part in parts.items():
         for dataset, files in part.provenance["datasets"].items():
-            other, same = known.setdefault(dataset, (f"the part {name}", files))
+            group = "vectors" if name in SYSTEMS else name.partition("-")[0]
+            key = dataset if dataset in known else f"{group}/{dataset}"
+            other, same = known.setdefault(key, (f"the part {name}", files))
             if files != same:
                 raise LitmineError(
                     f"The part {name} was made with another copy of {dataset} than {other}. Use "

@@ -1,6 +1,7 @@
 """Every setting of the workflow, with its type, its meaning and the papers' value as default."""
 
 import re
+import zlib
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -201,6 +202,19 @@ class Compare(Section):
     """The settings that word2vec chooses among. With none, it is left out."""
     word2vec_corpus: Name | None = None
     """The dataset that word2vec learns from, if not the same."""
+
+    @property
+    def models_by_key(self) -> dict[str, str]:
+        """A key names a model's files. It depends on that model alone, so adding one moves none."""
+        readable = (re.sub(r"\W+", "-", Path(name).name) for name in self.models)
+        pairs = zip(readable, self.models, strict=True)
+        return {f"{start}-{zlib.crc32(name.encode()):08x}": name for start, name in pairs}
+
+    def label(self, model: str, reading: str) -> str:
+        """`reading` is a seed, or `bare`."""
+        endings = [Path(name).name for name in self.models]
+        name = Path(model).name if endings.count(Path(model).name) == 1 else model
+        return {"bare": f"{name}, bare term", "0": name}.get(reading, f"{name} (seed {reading})")
 
 
 class Expansion(Section):
