@@ -207,7 +207,8 @@ def test_the_report_is_one_file_that_opens_with_what_it_showed(finished):
         page.index('class="verdict') < page.index("Word vectors, Table 1.") < page.index("<mark>")
     )
     assert page.count('src="data:image/png') == 8
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    outside = re.findall(r'(?:src|href)="(?!data:|#)([^"]*)', page)
+    assert [Path(link).name for link in outside] == ["results.md"]
 
 
 def test_snakemakes_own_report_has_captions(finished):
