@@ -95,7 +95,7 @@ rule discovery:
 
 rule backtest:
     input:
-        plan.outputs_of("mining", "backtest"),
+        plan.outputs_of("mining", "backtest", "passes"),
 
 
 rule download:

@@ -58,8 +58,8 @@ def finding():
 
 @pytest.fixture
 def mining(tmp_path):
-    """It is in its first job. Its home cannot be written to."""
-    (tmp_path / "corpus.jsonl").write_text(ROW * 20)
+    """It is in its first job, in a process of its own. Its home cannot be written to."""
+    (tmp_path / "corpus.jsonl").write_text(ROW * 3000)
     (tmp_path / "home").touch()
     environment = os.environ | {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": ""}
     with start("mine", "corpus.jsonl", "--out", "out", cwd=tmp_path, env=environment) as run:

@@ -19,6 +19,7 @@ from gensim.models import KeyedVectors
 import litmine
 from litmine.corpus.contexts import context_hash
 from litmine.corpus.shards import shard_passages
+from litmine.mining.build.learning import MOST_PASSES, passes_for
 from litmine.mining.folder import MinedFolder
 
 COMMAND = str(Path(sys.executable).with_name("litmine"))
@@ -177,6 +178,20 @@ def test_mining_again_repairs_a_folder(arguments, mined, name):
         litmine.rank(mined, "calcium")
     assert "Training word2vec" not in run(*arguments).stderr
     assert litmine.rank(mined, "calcium") == before
+
+
+def test_with_nothing_to_do_no_workflow_starts(arguments, mined):
+    (log := mined / "work/snakemake.log").unlink()
+    assert "holds" in run(*arguments).stderr
+    assert not log.exists()
+
+
+def test_a_smaller_corpus_gets_more_passes():
+    assert [passes_for(tokens) for tokens in (30_000, 1_200_000, 50_000_000)] == [
+        MOST_PASSES,
+        10,
+        5,
+    ]
 
 
 def test_a_failed_rerun_keeps_the_results(arguments, mined):

@@ -87,7 +87,7 @@ def test_mining_into_a_stored_folder_takes_every_flag(run, tmp_path, encoder_fol
     run(
         f"mine abstracts.txt --out mined --lines {READING} --method word2vec --terms none "
         f"--model {encoder_folder} --max-terms 100 --min-count 3 --contexts 2 --precision float32 "
-        "--seed 0 --deterministic --profile profile"
+        "--seed 0 --deterministic --profile profile --epochs 5"
     )
     assert read_json(tmp_path / "mined/index/source.json")["options"]["max_terms"] == 100
     again, stored = MinedFolder(tmp_path / "mined"), MinedFolder(STORED / "mined")

@@ -52,7 +52,12 @@ def targets_first(arguments: list[str]) -> list[str]:
 
 
 def run_mining(
-    folder: Path, cores: int | None, profile: Path | None, flags: list[str], lock: IO[str]
+    folder: Path,
+    cores: int | None,
+    profile: Path | None,
+    flags: list[str],
+    lock: IO[str],
+    is_small: bool,
 ) -> None:
     """Run the mining rules in `folder`. Show their notices, and keep Snakemake's in a log."""
     command = [*SNAKEMAKE, "publish", "--snakefile", str(workflow_root() / "workflow/mine.smk")]
@@ -60,6 +65,10 @@ def run_mining(
     command += [PROFILE_OPTION, str(profile)] if profile else ["--scheduler", "greedy"]
     command += ["--cores", str(cores or "all")] if cores or not profile else []
     environment = _with_writable_cache((folder / WORK / "cache").resolve())
+    if is_small and not profile:
+        # Each job takes this one resource, so that their logs do not mix.
+        command += ["--force-use-threads", "--default-resources", "turn=1", "--resources", "turn=1"]
+        environment["LITMINE_IN_PROCESS"] = "1"
     log, grace = folder / WORK / "snakemake.log", CLUSTER_GRACE_SECONDS if profile else 0
     with (
         log.open("w", encoding="utf-8", buffering=1) as kept,

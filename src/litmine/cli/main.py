@@ -165,6 +165,10 @@ def mine(
     min_count: Annotated[
         int, typer.Option(min=1, help="Occurrences that make a word a term.")
     ] = MineOptions.min_count,
+    epochs: Annotated[
+        int | None,
+        typer.Option(min=1, help="Passes of word2vec.", show_default="by the corpus's size"),
+    ] = None,
     contexts: Annotated[
         int, typer.Option(min=1, help="Contexts that BERT reads for each term.")
     ] = MineOptions.contexts,
@@ -202,6 +206,7 @@ def mine(
         model=str(Path(model).resolve()) if Path(model).is_dir() else model,
         max_terms=max_terms or DEFAULT_MAX_TERMS[method],
         min_count=min_count,
+        epochs=epochs,
         contexts=contexts,
         precision=precision,
         seed=seed,

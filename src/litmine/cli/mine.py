@@ -12,19 +12,21 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO
 
-from litmine.cli.launcher import profile_folder, run_mining
+from litmine.abbreviations.finder import SHIPPED_MODEL
+from litmine.cli.launcher import profile_folder, run_mining, workflow_root
 from litmine.errors import LitmineError
-from litmine.files.atomic import whole_file, write_json
+from litmine.files.atomic import whole_file, write_json, write_text
 from litmine.files.unpacking import STANDARD_INPUT, files_under
 from litmine.mining.build.options import MineOptions
 from litmine.mining.folder import VECTORS, WORK, MinedFolder, claim_folder, is_whole
-from litmine.mining.term_lists import read_term_list
+from litmine.mining.term_lists import ORDINARY_WORDS, read_term_list
 
 log = logging.getLogger(__name__)
 
 FEWEST_SHARDS = 4
 MOST_SHARDS = 256
 SHARD_BYTES = 50_000_000
+SMALL_BYTES = 2_000_000
 LOCK_TRIES = 10
 
 
@@ -46,23 +48,36 @@ def mine_corpus(
     with _locked(work / "lock", out) as lock:
         paths = [_on_disk(path, work / f"input-{at}") for at, path in enumerate(corpus)]
         stamps = [(str(f), f.stat()) for path in paths for f in files_under(path)]
-        shards = sum(stat.st_size for _, stat in stamps) // SHARD_BYTES
-        changes = repr([(name, stat.st_size, stat.st_mtime_ns) for name, stat in stamps])
+        size = sum(stat.st_size for _, stat in stamps)
         job = {
             "paths": list(map(str, paths)),
-            "stamp": hashlib.sha256(changes.encode()).hexdigest(),
-            "shards": min(MOST_SHARDS, max(FEWEST_SHARDS, shards)),
+            "stamp": _digest([(name, stat.st_size, stat.st_mtime_ns) for name, stat in stamps]),
+            "shards": min(MOST_SHARDS, max(FEWEST_SHARDS, size // SHARD_BYTES)),
             "listed": listed,
             "options": asdict(options),
         }
         # Without these, Snakemake would take finished results for those of this request.
-        if not ((work / "job.json").exists() and (out / ".snakemake").exists()):
-            flags = ["--forceall"]
-        else:
-            flags = [] if is_whole(out) else ["--force"]
-        write_json(work / "job.json", job)
-        run_mining(out, cores, profile_path, flags, lock)
+        can_resume = (work / "job.json").exists() and (out / ".snakemake").exists()
+        flags = ["--forceall"] if not can_resume else [] if is_whole(out) else ["--force"]
+        request, finished = _digest([job, _recipe_stamps(options.model)]), work / "finished"
+        if flags or not finished.exists() or finished.read_text() != request:
+            finished.unlink(missing_ok=True)
+            write_json(work / "job.json", job)
+            is_small = size < SMALL_BYTES and options.method == "word2vec"
+            run_mining(out, cores, profile_path, flags, lock, is_small)
+            write_text(finished, request)
     log.warning("%s holds %s terms.", out / VECTORS, f"{len(MinedFolder(out).terms):,}")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+def _recipe_stamps(model: str) -> list[int]:
+    """When the rules, the files that they read, and a model's folder last changed."""
+    rules = (workflow_root() / "workflow/rules/mining").iterdir()
+    files = [*rules, SHIPPED_MODEL, ORDINARY_WORDS, *Path(model).glob("*")]
+    return [path.stat().st_mtime_ns for path in sorted(files)]
 
 
 @contextmanager

@@ -54,7 +54,7 @@ use rule job as train_before_cut with:
     resources:
         **needs(mb=(3000, 20), minutes=(10, 0.5)),
     params:
-        call=call("experiments.mining.backtests:train_before_cut"),
+        call=call("experiments.mining.backtests:train_before_cut", version=2),
         cut=lambda wildcards: plan.settings.backtests[wildcards.corpus].cut,
         seed=plan.settings.seed,
 
@@ -89,6 +89,25 @@ use rule job as join_backtests with:
         f"{plan.logs}/backtests/join.log",
     params:
         call=call("experiments.mining.backtests:join_backtests"),
+
+
+use rule job as compare_passes with:
+    input:
+        shards=expand(f"{BACKTEST}/documents/{{shard}}.parquet", corpus="pubmed", shard=plan.shards),
+        lexicon=f"{BACKTEST}/lexicon.json".format(corpus="pubmed"),
+        terms=f"{BACKTEST}/terms.json".format(corpus="pubmed"),
+        candidates=plan.dataset("DrugBank"),
+        links=plan.dataset("repoDB"),
+    output:
+        summary=f"{plan.out}/mining/summaries/passes.json",
+    log:
+        f"{plan.logs}/compare_passes.log",
+    threads: 1 if plan.settings.deterministic else model_threads(workflow)
+    resources:
+        **needs(mb=(2000, 0), minutes=(30, 0.05)),
+    params:
+        call=call("experiments.mining.passes:compare_passes"),
+        seed=plan.settings.seed,
 
 
 use rule job as list_ordinary_words with:

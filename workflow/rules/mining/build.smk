@@ -111,7 +111,8 @@ use rule job as train_term_word2vec with:
     resources:
         **needs(mb=(2000, 2), minutes=(10, 0.3 if options.deterministic else 0.05)),
     params:
-        call=call("mining.build.learning:train_static"),
+        call=call("mining.build.learning:train_static", version=2),
+        epochs=options.epochs,
         seed=options.seed,
         deterministic=options.deterministic,
 

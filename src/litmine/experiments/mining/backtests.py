@@ -2,11 +2,13 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
+from litmine.corpus.documents import Document
 from litmine.corpus.shards import read_shard, write_shards
 from litmine.errors import DamagedRecordError, LitmineError
 from litmine.files.atomic import read_json, whole_file, write_json
@@ -15,7 +17,7 @@ from litmine.files.decoding import text_lines
 from litmine.files.delimited import find_header, table_rows
 from litmine.files.unpacking import unpack
 from litmine.mining.backtest import Backtest, Ranker
-from litmine.mining.build.learning import DIMENSIONS, EPOCHS
+from litmine.mining.build.learning import DIMENSIONS, count_tokens, passes_for
 from litmine.mining.build.tagging import tag_shard, training_key
 from litmine.mining.index import Index
 from litmine.mining.occurrences import Mask
@@ -34,23 +36,39 @@ def write_lists(datasets: list[Path], listed: Path) -> None:
 def train_before_cut(
     shards: list[Path], lexicon: Path, terms: Path, vectors: Path, cut: int, seed: int, threads: int
 ) -> None:
-    """Save word2vec's input and output vectors by term. A term that it never saw gets zeros."""
-    with tempfile.TemporaryDirectory(dir=vectors.parent, prefix=".partial-") as folder:
-        early, index, text, counts = (Path(folder) / name for name in "abcd")
-        documents = (document for shard in shards for document in read_shard(shard))
-        write_shards((each for each in documents if each.year and each.year <= cut), [early])
-        tag_shard(early, lexicon, index, text, counts)
-        if not text.stat().st_size:
+    """Save word2vec's input and output vectors by term."""
+    documents = (document for shard in shards for document in read_shard(shard))
+    early = (document for document in documents if document.year and document.year <= cut)
+    with training_text(early, lexicon, vectors.parent) as (text, tokens):
+        if not tokens:
             raise LitmineError(f"No document is from up to {cut}. Choose a later cut.")
-        model = fit_word2vec(text, DIMENSIONS, EPOCHS, 1, seed, threads)
-    rows = np.array(
-        [model.wv.key_to_index.get(training_key(t.number), -1) for t in Terms.load(terms)]
-    )
-    inputs, outputs = (
-        each[rows] * (rows >= 0)[:, None] for each in (model.wv.vectors, model.syn1neg)
-    )
+        inputs, outputs = term_vectors(
+            text, Terms.load(terms), passes_for(tokens), 1, seed, threads
+        )
     with whole_file(vectors) as scratch:
         np.savez(scratch, inputs=inputs, outputs=outputs)
+
+
+@contextmanager
+def training_text(
+    documents: Iterable[Document], lexicon: Path, beside: Path
+) -> Iterator[tuple[Path, int]]:
+    """The text that `mine` would give word2vec for these documents, and its count of tokens."""
+    beside.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=beside, prefix=".partial-") as folder:
+        shard, index, text, counts = (Path(folder) / name for name in "abcd")
+        write_shards(documents, [shard])
+        tag_shard(shard, lexicon, index, text, counts)
+        yield text, count_tokens(text)
+
+
+def term_vectors(
+    text: Path, terms: Terms, passes: int, min_count: int, seed: int, threads: int
+) -> tuple[Matrix, Matrix]:
+    """Input and output vectors. A term that word2vec did not learn gets zeros."""
+    model = fit_word2vec(text, DIMENSIONS, passes, min_count, seed, threads)
+    rows = np.array([model.wv.key_to_index.get(training_key(term.number), -1) for term in terms])
+    return model.wv.vectors[rows] * (rows >= 0)[:, None], model.syn1neg[rows] * (rows >= 0)[:, None]
 
 
 def run_backtest(
@@ -103,8 +121,16 @@ def _by_vectors(
 
 def _approved(path: Path, terms: Terms, test: Backtest) -> Callable[[str], Mask]:
     """Which candidates repoDB lists as approved for a query."""
-    names = {row: name for name, rows in test.queries for row in rows}
-    drugs: dict[str, set[str]] = defaultdict(set)
+    drugs, rows = approved_drugs(path, terms), dict(test.queries)
+    names = [name.casefold() for name, _ in test.candidates]
+    return lambda query: np.isin(
+        names, [drug for row in rows[query] for drug in drugs.get(row, ())]
+    )
+
+
+def approved_drugs(path: Path, terms: Terms) -> dict[int, set[str]]:
+    """By the row of each indication that is a term."""
+    drugs: dict[int, set[str]] = defaultdict(set)
     for entry in unpack(path):
         lines = list(text_lines(entry))
         header = find_header(lines, lambda own: {"drugname", "indname", "status"} <= set(own))
@@ -114,6 +140,9 @@ def _approved(path: Path, terms: Terms, test: Backtest) -> Callable[[str], Mask]
             if isinstance(row, DamagedRecordError):
                 raise row
             fields = dict(zip(header.names, row[1], strict=True))
-            if fields["status"] == "Approved" and (own := terms.row_of(fields["indname"])) in names:
-                drugs[names[own]].add(fields["drugname"].casefold())
-    return lambda query: np.array([name.casefold() in drugs[query] for name, _ in test.candidates])
+            if (
+                fields["status"] == "Approved"
+                and (own := terms.row_of(fields["indname"])) is not None
+            ):
+                drugs[own].add(fields["drugname"].casefold())
+    return drugs

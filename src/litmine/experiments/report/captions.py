@@ -20,8 +20,8 @@ class Description:
 
 def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Description:
     wording: dict[str, Any] = {"preset": settings.preset, "details": [], "not_run": {}}
-    if topic in ("expansion", "backtest"):
-        corpora = [settings.expansion.corpus] if topic == "expansion" else list(settings.backtests)
+    without_models = {"expansion": [settings.expansion.corpus], "passes": ["pubmed"]}
+    if corpora := (without_models | {"backtest": list(settings.backtests)}).get(topic):
         return Description(None, corpora, wording | {"papers_model": ""})
     if settings.precision == "low" and topic != "contexts":
         wording["details"].append("BERT ran in low precision.")

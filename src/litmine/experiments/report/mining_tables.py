@@ -45,6 +45,25 @@ def recipe(sources: Sources) -> Table:
     return Table("Spearman's rho of the recipe that `mine` uses.", "Vectors", cells, 3, notes)
 
 
+def passes(sources: Sources) -> Table:
+    summary = sources.summary
+    cells = [
+        estimated(f"{half}: {count} passes", measure, interval)
+        for half, own in sorted(summary["halves"].items())
+        for count, results in own["passes"].items()
+        for measure, interval in zip(("AUC", "Reciprocal rank"), results, strict=True)
+    ]
+    sizes = " and ".join(str(own["diseases"]) for _, own in sorted(summary["halves"].items()))
+    note = (
+        f"Drugs are ranked by their cosine to each of {sizes} diseases, and hits are those that "
+        "repoDB lists as approved. The reciprocal rank is 1 over the place of the first hit. "
+        f"`mine` gives these {summary['tokens']:,} tokens {summary['shipped']} passes. Intervals "
+        "are over diseases."
+    )
+    title = f"Passes of word2vec over {summary['documents']:,} random abstracts."
+    return Table(title, "Diseases", cells, 3, [note])
+
+
 def backtest(sources: Sources) -> Table:
     cells, notes = [], []
     for corpus, test in sources.summary.items():

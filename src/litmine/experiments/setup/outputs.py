@@ -42,7 +42,12 @@ _TOPICS = {
     },
     "comparison": {"compare": "compare", "figure_compare": "compare"},
     "expansion": {"mentions": "expansion", "expansion": "expansion"},
-    "mining": {"recipe": "recipe", "backtest": "backtest", "discovery": "discovery"},
+    "mining": {
+        "recipe": "recipe",
+        "passes": "passes",
+        "backtest": "backtest",
+        "discovery": "discovery",
+    },
 }
 TOPICS_OF_PASS = {
     "base-long": ["main"],

@@ -26,9 +26,11 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 DIMENSIONS = 300
-EPOCHS = 5
+# A small corpus gets more passes, so that word2vec reads about this many tokens in all.
+TRAINED_TOKENS = 12_000_000
+FEWEST_PASSES, MOST_PASSES = 5, 25
 # A rough rate for one core, used only to warn of long work.
-BYTES_A_SECOND = 100_000
+TOKENS_A_SECOND = 100_000
 TRIAL_CONTEXTS = 64
 
 
@@ -43,15 +45,30 @@ def announce(work: str, seconds: float) -> None:
     log.warning("%s: %s.", work, duration)
 
 
+def passes_for(tokens: int) -> int:
+    return min(MOST_PASSES, max(FEWEST_PASSES, round(TRAINED_TOKENS / max(1, tokens))))
+
+
+def count_tokens(text: Path) -> int:
+    with text.open("rb") as lines:
+        return sum(line.count(b" ") + 1 for line in lines)
+
+
 def train_static(
-    texts: list[Path], vectors: Path, seed: int, deterministic: bool, threads: int
+    texts: list[Path],
+    vectors: Path,
+    epochs: int | None,
+    seed: int,
+    deterministic: bool,
+    threads: int,
 ) -> None:
-    size = sum(path.stat().st_size for path in texts)
-    announce("Training word2vec", size / BYTES_A_SECOND / (1 if deterministic else threads))
     with tempfile.TemporaryDirectory(dir=vectors.parent, prefix=".partial-") as scratch:
         join_texts(texts, text := Path(scratch) / "text")
+        tokens, cores = count_tokens(text), 1 if deterministic else threads
+        passes = epochs or passes_for(tokens)
+        announce("Training word2vec", passes * tokens / TOKENS_A_SECOND / cores)
         # The text holds nothing but terms, so it needs no minimum count.
-        train_word2vec(text, vectors, DIMENSIONS, EPOCHS, 1, seed, deterministic, threads)
+        train_word2vec(text, vectors, DIMENSIONS, passes, 1, seed, deterministic, threads)
 
 
 def scan_terms(

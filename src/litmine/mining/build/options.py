@@ -17,6 +17,7 @@ class MineOptions:
     max_terms: int = DEFAULT_MAX_TERMS["word2vec"]
     min_count: int = 5
     listed_min_count: int = 1
+    epochs: int | None = None
     contexts: int = 10
     precision: Precision = "auto"
     seed: int = 0
