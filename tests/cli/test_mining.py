@@ -187,7 +187,7 @@ def test_with_nothing_to_do_no_workflow_starts(arguments, mined):
 
 
 def test_a_smaller_corpus_gets_more_passes():
-    assert [passes_for(tokens) for tokens in (30_000, 1_200_000, 50_000_000)] == [
+    assert [passes_for(tokens) for tokens in (30_000, 1_400_000, 50_000_000)] == [
         MOST_PASSES,
         10,
         5,

@@ -15,7 +15,6 @@ from litmine.experiments.abbreviations.gold import document_hash, is_held_out
 from litmine.experiments.mining.backtests import approved_drugs, term_vectors, training_text
 from litmine.files.atomic import write_json
 from litmine.files.datasets import dataset_paths
-from litmine.mining.build.learning import passes_for
 from litmine.mining.selection import groups_of
 from litmine.mining.terms import Terms
 from litmine.stats.bootstrap import interval_of, resample_weights
@@ -66,5 +65,4 @@ def compare_passes(
         weights = resample_weights(count := len(own[TRIED[0]])) / count
         means = {passes: map(interval_of, (weights @ rows).T) for passes, rows in own.items()}
         halves[half] = {"diseases": count, "passes": {key: list(two) for key, two in means.items()}}
-    sizes = {"documents": len(drawn), "tokens": tokens, "shipped": passes_for(tokens)}
-    write_json(summary, {"halves": halves} | sizes)
+    write_json(summary, {"halves": halves, "documents": len(drawn), "tokens": tokens})

@@ -3,6 +3,7 @@
 from typing import Any
 
 from litmine.experiments.report.sources import Sources
+from litmine.mining.build.learning import passes_for
 from litmine.views.tables import Cell, Table, estimated
 
 RECIPE_ROWS = {
@@ -57,8 +58,8 @@ def passes(sources: Sources) -> Table:
     note = (
         f"Drugs are ranked by their cosine to each of {sizes} diseases, and hits are those that "
         "repoDB lists as approved. The reciprocal rank is 1 over the place of the first hit. "
-        f"`mine` gives these {summary['tokens']:,} tokens {summary['shipped']} passes. Intervals "
-        "are over diseases."
+        f"`mine` gives these {summary['tokens']:,} tokens {passes_for(summary['tokens'])} passes. "
+        "Intervals are over diseases."
     )
     title = f"Passes of word2vec over {summary['documents']:,} random abstracts."
     return Table(title, "Diseases", cells, 3, [note])

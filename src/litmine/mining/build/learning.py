@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 DIMENSIONS = 300
 # A small corpus gets more passes, so that word2vec reads about this many tokens in all.
-TRAINED_TOKENS = 12_000_000
+TRAINED_TOKENS = 14_000_000
 FEWEST_PASSES, MOST_PASSES = 5, 25
 # A rough rate for one core, used only to warn of long work.
 TOKENS_A_SECOND = 100_000
