@@ -62,6 +62,8 @@ def run_mining(
     """Run the mining rules in `folder`. Show their notices, and keep Snakemake's in a log."""
     command = [*SNAKEMAKE, "publish", "--snakefile", str(workflow_root() / "workflow/mine.smk")]
     command += ["--nolock", "--rerun-incomplete", "--nocolor", *flags]
+    # Rules declare their versions. Whether a job had a process of its own must rerun nothing.
+    command += ["--rerun-triggers", "mtime", "params", "input"]
     command += [PROFILE_OPTION, str(profile)] if profile else ["--scheduler", "greedy"]
     command += ["--cores", str(cores or "all")] if cores or not profile else []
     environment = _with_writable_cache((folder / WORK / "cache").resolve())
