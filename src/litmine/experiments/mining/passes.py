@@ -45,7 +45,7 @@ def compare_passes(
     with training_text(drawn, lexicon, summary.parent) as (text, tokens):
         for passes in TRIED:
             vectors, _ = term_vectors(text, mined, passes, MIN_COUNT, seed, threads)
-            is_seen = vectors.any(axis=1)
+            is_seen = np.abs(vectors).sum(axis=1) > 0
             cleaned = RECIPE.static_part(vectors, np.flatnonzero(is_seen)[:REFERENCE_TERMS])
             seen = [
                 (name.casefold(), [row for row in rows if is_seen[row]]) for name, rows in drugs
