@@ -15,8 +15,9 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from litmine.compiling import compiled, compiled_for_threads
+from litmine.encoders.devices import cpu_has
 
-# A tile of the product fills 12 of the 16 vector registers.
+# A tile of the product fills 12 of AVX2's 16 vector registers.
 TILE_ROWS, TILE_COLUMNS = 6, 16
 # A block of inputs holds two groups, which take turns in pairs.
 BLOCK = 64
@@ -24,6 +25,8 @@ BLOCK = 64
 CACHED_BYTES = 200_000
 CACHE_LINE = 64
 FETCHING_TILES = 8
+# A tile's row is one register of AVX-512, or two of AVX2, which start at these bytes.
+VECTOR, PARTS = ("%zmm", (0,)) if cpu_has("avx512bw") else ("%ymm", (0, 32))
 
 
 def packed(levels: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
@@ -88,32 +91,35 @@ def _address(array: NDArray[Any], row: int) -> Any:
 
 
 def _multiplying() -> Iterator[str]:
-    """Register 2 * row + half holds half of a tile's row. Registers 12 to 15 are scratch."""
+    """Registers 0 to 11 hold the tile, two numbers apart for each row. The others are scratch."""
     below = ("", ",{width}", ",{width},2")
     inputs = [start + offset for start in ("{upper}", "{lower}") for offset in below]
+    cells = [2 * row + part for row in range(TILE_ROWS) for part in range(len(PARTS))]
+    v = VECTOR
     yield "vpxor %ymm0, %ymm0, %ymm0"
-    yield from (f"vmovdqa %ymm0, {32 * cell}({{totals}})" for cell in range(2 * TILE_ROWS))
+    yield from (f"vmovaps {v}0, {32 * cell}({{totals}})" for cell in cells)
     yield from ("1:", "prefetcht1 ({ahead})", "prefetcht1 64({ahead})", "add $$128, {ahead}")
     # Sums start at what takes the zeros away. They may wrap around, but they end in range.
     for row in range(TILE_ROWS):
-        yield f"vpbroadcastw {2 * row}({{zeros}}), %ymm14"
-        yield f"vpmullw ({{sums}}), %ymm14, %ymm{2 * row}"
-        yield f"vpmullw 32({{sums}}), %ymm14, %ymm{2 * row + 1}"
+        yield f"vpbroadcastw {2 * row}({{zeros}}), {v}14"
+        for part, byte in enumerate(PARTS):
+            yield f"vpmullw {byte}({{sums}}), {v}14, {v}{2 * row + part}"
     for at in range(0, BLOCK, 4):
-        yield f"vmovdqa {TILE_COLUMNS * at}({{weights}}), %ymm12"
-        yield f"vmovdqa {TILE_COLUMNS * at + 32}({{weights}}), %ymm13"
+        for part, byte in enumerate(PARTS):
+            yield f"vmovaps {TILE_COLUMNS * at + byte}({{weights}}), {v}{12 + part}"
         for row, start in enumerate(inputs):
-            yield f"vpbroadcastd {at}({start}), %ymm14"
-            yield "vpmaddubsw %ymm12, %ymm14, %ymm15"
-            yield "vpmaddubsw %ymm13, %ymm14, %ymm14"
-            yield f"vpaddw %ymm15, %ymm{2 * row}, %ymm{2 * row}"
-            yield f"vpaddw %ymm14, %ymm{2 * row + 1}, %ymm{2 * row + 1}"
+            yield f"vpbroadcastd {at}({start}), {v}14"
+            for part in range(len(PARTS)):
+                yield f"vpmaddubsw {v}{12 + part}, {v}14, {v}{15 - part}"
+            for part in range(len(PARTS)):
+                yield f"vpaddw {v}{15 - part}, {v}{2 * row + part}, {v}{2 * row + part}"
     # Multiplying by ones widens each column's two groups, and adds them.
-    yield from ("vpcmpeqw %ymm15, %ymm15, %ymm15", "vpabsw %ymm15, %ymm15")
-    for cell in range(2 * TILE_ROWS):
-        yield f"vpmaddwd %ymm15, %ymm{cell}, %ymm14"
-        yield f"vpaddd {32 * cell}({{totals}}), %ymm14, %ymm14"
-        yield f"vmovdqa %ymm14, {32 * cell}({{totals}})"
+    yield from ("vpcmpeqw %xmm15, %xmm15, %xmm15", "vpabsw %xmm15, %xmm15")
+    yield f"vpbroadcastw %xmm15, {v}15"
+    for cell in cells:
+        yield f"vpmaddwd {v}15, {v}{cell}, {v}14"
+        yield f"vpaddd {32 * cell}({{totals}}), {v}14, {v}14"
+        yield f"vmovaps {v}14, {32 * cell}({{totals}})"
     yield from (f"add $${BLOCK}, {{{name}}}" for name in ("upper", "lower", "sums"))
     yield from (f"add $${BLOCK * TILE_COLUMNS}, {{weights}}", "dec {blocks}", "jnz 1b")
 
