@@ -109,6 +109,7 @@ class Plan:
             "base": ("embeddings.model", study.model),
             "pretraining-start": ("embeddings.pretraining.checkpoint", study.pretraining_start),
             "questions": ("abbreviations.model", self.settings.abbreviations.model),
+            "sentence": ("recipe.sentence_model", self.settings.recipe.sentence_model),
         }[role]
         return {"setting": setting, "name": name}
 

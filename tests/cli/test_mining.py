@@ -21,6 +21,7 @@ from litmine.corpus.contexts import context_hash
 from litmine.corpus.shards import shard_passages
 from litmine.mining.build.learning import MOST_PASSES, passes_for
 from litmine.mining.folder import MinedFolder
+from litmine.vectors.recipe import SENTENCE_RECIPE
 
 COMMAND = str(Path(sys.executable).with_name("litmine"))
 
@@ -222,3 +223,14 @@ def test_fused_reuses_word2vec_and_pools_every_piece(arguments, mined, encoder_f
         expected.append(states.hidden_states[1][0, first : first + len("fishoil")].mean(0).numpy())
     means = np.load(out / "work/layers.npz")["means"]
     np.testing.assert_allclose(means[1, row], np.mean(expected, axis=0), atol=1e-5)
+
+
+def test_sentence_joins_word2vec_to_the_bare_terms(arguments, mined, encoder_folder, tmp_path):
+    out = shutil.copytree(mined, tmp_path / "out")
+    notices = run(*arguments[:-1], out, "--method", "sentence", "--model", encoder_folder).stderr
+    assert "with the sentence encoder" in notices
+    assert "Training word2vec" not in notices
+    vectors = MinedFolder(out).vectors
+    assert vectors.shape == (len(MinedFolder(mined).terms), 16 + 300)
+    shares = np.square(vectors[:, :16]).sum(axis=1)
+    np.testing.assert_allclose(shares, SENTENCE_RECIPE.bert_share, atol=1e-4)

@@ -21,6 +21,8 @@ from litmine.errors import LitmineError
 from litmine.experiments.report.page import write_page
 from litmine.experiments.setup.demo_data import write_gold_set
 from litmine.files.atomic import read_json
+from litmine.mining.build.learning import write_term_vectors
+from litmine.mining.evaluation import evaluate_vectors
 from litmine.vectors.storage import save_vectors
 
 pytest.importorskip("pyab3p")
@@ -90,7 +92,7 @@ def own_files(folder):
 
 
 @pytest.fixture(scope="module")
-def config(server, answerer_folder, tmp_path_factory):
+def config(server, answerer_folder, encoder_folder, tmp_path_factory):
     return {
         "preset": "workstation",
         "data_dir": "my data",
@@ -110,7 +112,7 @@ def config(server, answerer_folder, tmp_path_factory):
             "gold_sets": ["Ab3P", "SH"],
         },
         "datasets": own_files(tmp_path_factory.mktemp("own")),
-        "recipe": {"checks": "MyPairs", "contexts": 3},
+        "recipe": {"checks": "MyPairs", "contexts": 3, "sentence_model": str(encoder_folder)},
         "discovery": {"query": "virus", "exclude": "Cell gene", "contexts": 2},
     }
 
@@ -179,13 +181,30 @@ def test_the_finder_is_compared_with_intervals(finished):
 
 def test_the_recipe_and_discovery_are_scored(finished):
     recipe, discovery = (cells(finished, f"mining/{name}") for name in ("recipe", "discovery"))
-    static = cells(finished, "embeddings/table1")["w2v 300", "Bio-SimLex"]["value"]
-    assert float(recipe["w2v 300", "Bio-SimLex"]["value"]) == pytest.approx(float(static), abs=0.02)
+    assert recipe["Sentence, chosen on other folds", "Bio-SimLex"]["value"]
+    assert ("Sentence, chosen on other folds", "MyPairs") not in recipe
     assert recipe["Lead over the better baseline", "MyPairs"]["high"]
     assert all(discovery[system, "AUC"]["high"] for system in ("fused", "bert", "frequency"))
     assert (
         "2 of the 6 candidates are hits" in (finished / RESULTS / "mining/discovery.md").read_text()
     )
+
+
+def test_the_recipes_table_scores_the_vectors_that_mine_would_write(finished, config):
+    build = finished / RESULTS / "mining/recipe-corpus"
+    write_term_vectors(
+        build / "terms.json", build / "own.bin", build / "word2vec.bin", names=build / "names.npz"
+    )
+    [own] = evaluate_vectors(build / "own.bin", [Path(config["datasets"]["MyPairs"])])
+    rho = {
+        row: float(cell["value"])
+        for (row, column), cell in cells(finished, "mining/recipe").items()
+        if column == "MyPairs"
+    }
+    assert rho["Recipe: sentence"] == pytest.approx(own.rho, abs=1e-3)
+    mixed = ("Recipe: sentence", "Recipe: fused", "Lead")
+    best = max(value for row, value in rho.items() if not row.startswith(mixed))
+    assert rho["Lead over the best single ingredient"] == pytest.approx(own.rho - best, abs=1e-3)
 
 
 def test_the_report_is_one_file_that_opens_with_what_it_showed(finished):

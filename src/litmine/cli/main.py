@@ -12,7 +12,7 @@ import typer
 from litmine.corpus.documents import Reading
 from litmine.encoders import Precision
 from litmine.errors import LitmineError, require_extra, terminal_notices
-from litmine.mining.build.options import DEFAULT_MAX_TERMS, Method, MineOptions
+from litmine.mining.build.options import DEFAULT_MAX_TERMS, SENTENCE_MODEL, Method, MineOptions
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -146,11 +146,15 @@ def mine(
     corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help=INPUT_HELP)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or one mined before.")],
     method: Annotated[
-        Method, typer.Option(help="bert and fused are slow without a GPU.")
+        Method, typer.Option(help="sentence is the best. bert and fused are slow without a GPU.")
     ] = MineOptions.method,
     model: Annotated[
-        str, typer.Option(help="A Hugging Face encoder, or a folder that holds one.")
-    ] = MineOptions.model,
+        str | None,
+        typer.Option(
+            help="A Hugging Face encoder, or a folder that holds one.",
+            show_default=f"{SENTENCE_MODEL} for sentence, else {MineOptions.model}",
+        ),
+    ] = None,
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Further terms, with any synonyms.")
     ] = None,
@@ -159,7 +163,9 @@ def mine(
         typer.Option(
             min=2,
             help="How many of the commonest terms to keep.",
-            show_default="{word2vec:,} for word2vec, else {bert:,}".format_map(DEFAULT_MAX_TERMS),
+            show_default="{bert:,} for bert and fused, else {word2vec:,}".format_map(
+                DEFAULT_MAX_TERMS
+            ),
         ),
     ] = None,
     min_count: Annotated[
@@ -201,6 +207,7 @@ def mine(
     require_extra("litmine mine", "snakemake", "gensim", "pyarrow")
     from litmine.cli.mine import mine_corpus
 
+    model = model or (SENTENCE_MODEL if method == "sentence" else MineOptions.model)
     options = MineOptions(
         method=method,
         model=str(Path(model).resolve()) if Path(model).is_dir() else model,

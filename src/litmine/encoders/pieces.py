@@ -99,6 +99,13 @@ class Contexts:
         return pieces, pooling_of(pieces, sequences, *self._mentions[:, own])
 
 
+def bare_mentions(texts_by_slot: Sequence[Sequence[str]]) -> pa.Table:
+    """The mentions with which each text is read on its own, and pooled whole."""
+    slots = [slot for slot, own in enumerate(texts_by_slot) for _ in own]
+    texts, whole = list(chain.from_iterable(texts_by_slot)), [WHOLE_INPUT] * len(slots)
+    return pa.table({"slot": slots, "text": texts, "start": whole, "end": whole})
+
+
 def pooling_of(
     pieces: Pieces, sequences: Integers, starts: Integers, ends: Integers, slots: Integers
 ) -> Pooling:

@@ -1,4 +1,4 @@
-"""The one recipe that makes a term's vector from BERT's layers, word2vec, or both."""
+"""The recipes that make a term's vector from an encoder's layers, word2vec, or both."""
 
 from dataclasses import dataclass
 
@@ -47,6 +47,10 @@ class Recipe:
 
 
 RECIPE = Recipe(first_layer=0, last_layer=8, bert_components=5, static_components=2, bert_share=0.7)
+# For a sentence encoder, which reads a term alone and is trained for its last layer.
+SENTENCE_RECIPE = Recipe(
+    first_layer=12, last_layer=12, bert_components=5, static_components=2, bert_share=0.7
+)
 
 
 def unit(vectors: Matrix) -> Matrix:

@@ -159,9 +159,28 @@ use rule job as encode_terms with:
         precision=options.precision,
 
 
+use rule job as encode_names with:
+    input:
+        terms=rules.select_terms.output.terms,
+        model=config["model"],
+    output:
+        names=f"{FOLDER}/names.npz",
+    log:
+        f"{LOGS}/encode_names.log",
+    priority: 1
+    threads: model_threads(workflow)
+    resources:
+        **needs(mb=(3000 + options.max_terms // 100, 0), minutes=(30, 1)),
+        gpu=1,
+    params:
+        call=call("mining.build.learning:encode_names"),
+        precision=options.precision,
+
+
 STATIC = {"static": rules.train_term_word2vec.output.vectors}
 BERT = {"means": rules.encode_terms.output.means}
-INGREDIENTS = {"word2vec": STATIC, "bert": BERT, "fused": STATIC | BERT}
+NAMES = {"names": rules.encode_names.output.names}
+INGREDIENTS = {"word2vec": STATIC, "bert": BERT, "fused": STATIC | BERT, "sentence": STATIC | NAMES}
 
 
 use rule job as apply_recipe with:
@@ -173,7 +192,7 @@ use rule job as apply_recipe with:
     log:
         f"{LOGS}/recipe/{{method}}.log",
     wildcard_constraints:
-        method="word2vec|bert|fused",
+        method="|".join(INGREDIENTS),
     resources:
         **needs(mb=(1000, 3)),
     params:

@@ -1,33 +1,76 @@
+from dataclasses import asdict
+
 from calls import call, needs
 from plan import plan_of
 
+from litmine.corpus.documents import Reading
+from litmine.mining.build.options import MineOptions
+
 plan = plan_of(config)
-RECIPE = f"{plan.out}/mining/recipe-words"
+RECIPE = f"{plan.out}/mining/recipe-corpus"
+READ_BY_BERT = f"{plan.out}/mining/recipe-words"
 CHECKS = plan.datasets(plan.settings.recipe.checks)
+options = MineOptions(
+    min_count=plan.settings.embeddings.min_count,
+    listed_min_count=plan.settings.embeddings.min_count,
+    precision=plan.settings.precision,
+    seed=plan.settings.seed,
+    deterministic=plan.settings.deterministic,
+    reading=Reading(**plan.settings.reading.model_dump()),
+)
+
+
+# The ingredients come from the rules of `litmine mine`.
+module build_for_recipe:
+    snakefile:
+        "build.smk"
+    config:
+        {
+            "folder": RECIPE,
+            "logs": f"{plan.logs}/recipe/build",
+            "shards": plan.settings.shards,
+            "dataset": plan.dataset(plan.settings.embeddings.corpus),
+            "model": plan.model("sentence"),
+            "options": asdict(options),
+        }
+
+
+use rule * from build_for_recipe as recipe_*
+
+
+use rule job as list_rated_terms with:
+    input:
+        benchmarks=plan.benchmarks + CHECKS,
+    output:
+        listed=f"{RECIPE}/listed.json",
+    log:
+        f"{plan.logs}/recipe/list.log",
+    params:
+        call=call("experiments.mining.recipe:write_rated_terms"),
 
 
 use rule job as list_recipe_words with:
     input:
-        vocabulary=rules.static_text.output.vocabulary,
-        checks=CHECKS,
-    output:
         terms=f"{RECIPE}/terms.json",
+        benchmarks=plan.benchmarks + CHECKS,
+    output:
+        read=f"{READ_BY_BERT}/terms.json",
     log:
         f"{plan.logs}/recipe/words.log",
     resources:
         **needs(mb=(600, 20)),
     params:
-        call=call("experiments.mining.recipe:write_extra_terms"),
+        call=call("experiments.mining.recipe:write_terms_for_bert"),
 
 
 use rule sample_term_contexts as sample_recipe_contexts with:
     input:
-        documents=f"{plan.out}/corpora/{plan.settings.embeddings.corpus}/documents/{{shard}}.parquet",
-        terms=rules.list_recipe_words.output.terms,
+        documents=f"{RECIPE}/documents/{{shard}}.parquet",
+        terms=rules.list_recipe_words.output.read,
         model=plan.model("base"),
     output:
-        sentences=f"{RECIPE}/sentences/{{shard}}.parquet",
-        scan=f"{RECIPE}/contexts/{{shard}}.npy",
+        sentences=f"{READ_BY_BERT}/sentences/{{shard}}.parquet",
+        scan=f"{READ_BY_BERT}/contexts/{{shard}}.npy",
     log:
         f"{plan.logs}/recipe/contexts/{{shard}}.log",
     params:
@@ -40,10 +83,10 @@ use rule encode_terms as encode_recipe_words with:
     input:
         sentences=expand(rules.sample_recipe_contexts.output.sentences, shard=plan.shards),
         scans=expand(rules.sample_recipe_contexts.output.scan, shard=plan.shards),
-        terms=rules.list_recipe_words.output.terms,
+        terms=rules.list_recipe_words.output.read,
         model=plan.model("base"),
     output:
-        means=f"{RECIPE}/layers.npz",
+        means=f"{READ_BY_BERT}/layers.npz",
     log:
         f"{plan.logs}/recipe/encode.log",
     params:
@@ -55,13 +98,12 @@ use rule encode_terms as encode_recipe_words with:
 
 use rule job as choose_recipe with:
     input:
-        means=plan.of_pass("base", "short", plan.settings.recipe.contexts, "means.npy"),
-        layout=plan.of_pass("base", "short", plan.settings.recipe.contexts, "layout.json"),
-        extra=rules.encode_recipe_words.output.means,
-        terms=rules.list_recipe_words.output.terms,
-        static=f"{plan.embeddings}/static/word2vec-300.bin",
-        vocabulary=rules.static_text.output.vocabulary,
-        coverage=rules.cover_pairs.output.coverage,
+        terms=f"{RECIPE}/terms.json",
+        static=f"{RECIPE}/word2vec.bin",
+        names=f"{RECIPE}/names.npz",
+        read=rules.list_recipe_words.output.read,
+        means=rules.encode_recipe_words.output.means,
+        benchmarks=plan.benchmarks,
         checks=CHECKS,
     output:
         summary=f"{plan.out}/mining/summaries/recipe.json",
@@ -70,5 +112,4 @@ use rule job as choose_recipe with:
     resources:
         **needs(mb=(2000, 1), minutes=(10, 0.002)),
     params:
-        call=call("experiments.mining.recipe:summarise_recipe"),
-        n=plan.settings.recipe.contexts,
+        call=call("experiments.mining.recipe:summarise_recipe", version=2),

@@ -59,7 +59,7 @@ use rule job as fetch_model with:
     log:
         f"{plan.logs}/models/{{role}}.log",
     wildcard_constraints:
-        role="base|pretraining-start|questions",
+        role="base|pretraining-start|questions|sentence",
     priority: 10
     localrule: True
     params:

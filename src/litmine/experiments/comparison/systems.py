@@ -106,12 +106,13 @@ def encode_terms(
 ) -> None:
     """One pass serves all layers and poolings. With no `sample`, each term is read on its own."""
     from litmine.encoders.encoder import Encoder
-    from litmine.encoders.pieces import WHOLE_INPUT, Contexts
+    from litmine.encoders.pieces import Contexts, bare_mentions
     from litmine.encoders.resume import Progress
 
     terms = read_json(pairs)["terms"]
-    bare = {"slot": range(len(terms)), "text": terms, "start": [WHOLE_INPUT] * len(terms)}
-    contexts = Contexts(pa.table(read_json(sample[0]) if sample else bare | {"end": bare["start"]}))
+    contexts = Contexts(
+        pa.table(read_json(sample[0])) if sample else bare_mentions([[term] for term in terms])
+    )
     progress = Progress(cosines, [*sample, pairs, model], (poolings, layers, precision))
     with Encoder.open(ModelRecord.load(model), precision, gpu, threads) as encoder:
         chosen = layers or range(encoder.layers + 1)

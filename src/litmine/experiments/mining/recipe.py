@@ -1,34 +1,35 @@
-"""Choosing the recipe, and scoring it on pairs that had no part in the choice."""
+"""Choosing the recipes, and scoring them on pairs that had no part in the choice."""
 
-from collections.abc import Container
-from dataclasses import asdict
-from itertools import islice, product
+from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from litmine.corpus.spellings import is_content, spelling_of
-from litmine.experiments.embeddings.pairs import load_benchmark
 from litmine.files.atomic import read_json, write_json
-from litmine.mining.terms import Term, Terms
+from litmine.files.datasets import dataset_paths
+from litmine.mining.build.learning import static_vectors
+from litmine.mining.terms import Terms
 from litmine.stats.bootstrap import interval_of, resample_weights
 from litmine.stats.correlation import Floats, weighted_spearman
 from litmine.stats.folds import FOLDS, out_of_fold, training_scores
-from litmine.vectors.recipe import RECIPE, REFERENCE_TERMS, Matrix, Recipe, unit
-from litmine.vectors.similarity import RatedPair
-from litmine.vectors.storage import load_vectors
+from litmine.vectors.recipe import RECIPE, REFERENCE_TERMS, SENTENCE_RECIPE, Matrix, Recipe, unit
+from litmine.vectors.similarity import RatedPair, read_benchmark
 
 # BERT reads only one in so many of the reference terms, which is enough for their statistics.
 REFERENCE_STEP = 6
-LAYER_SPANS = ((0, 4), (0, 8), (0, 12), (2, 8), (4, 8), (6, 9))
+LAYER_SPANS = {
+    "fused": ((0, 4), (0, 8), (0, 12), (2, 8), (4, 8), (6, 9)),
+    "sentence": ((12, 12),),
+}
 COMPONENTS = (0, 2, 5, 10, 20)
-SHARES = (0.3, 0.4, 0.5, 0.6, 0.7)
-GRID = [
-    Recipe(first, last, bert, static, share)
-    for (first, last), bert, static, share in product(LAYER_SPANS, COMPONENTS, COMPONENTS, SHARES)
-]
+SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+GRIDS = {
+    method: [Recipe(*span, *rest) for span, *rest in product(spans, COMPONENTS, COMPONENTS, SHARES)]
+    for method, spans in LAYER_SPANS.items()
+}
 
 
 class Rated(NamedTuple):
@@ -45,115 +46,127 @@ class Rated(NamedTuple):
         return cosines
 
 
-def write_extra_terms(vocabulary: Path, checks: list[Path], terms: Path) -> None:
-    """The words that BERT must read beyond the study's own: reference terms, and the checks'."""
-    counts = read_json(vocabulary)
-    checked = [
-        word
-        for record in checks
-        for pair in _covered(load_benchmark(record), counts)
-        for word in pair[:2]
-    ]
-    words = dict.fromkeys([*_reference(counts)[::REFERENCE_STEP], *checked])
-    Terms([Term([word], at, counts[word], 0) for at, word in enumerate(words)], 0, 0).save(terms)
+def write_rated_terms(benchmarks: list[Path], listed: Path) -> None:
+    """Listed, as with `--terms`, so that phrases and rare words get vectors too."""
+    write_json(listed, [[term] for term in _rated_terms(benchmarks)])
 
 
-def _reference(counts: dict[str, int]) -> list[str]:
-    words = (word for word in counts if is_content(word) and spelling_of(word) == word)
-    return list(islice(words, REFERENCE_TERMS))
+def write_terms_for_bert(terms: Path, benchmarks: list[Path], read: Path) -> None:
+    """Some of the reference terms, and then the rated ones."""
+    every = Terms.load(terms)
+    rated = map(every.row_of, _rated_terms(benchmarks))
+    rows = dict.fromkeys([*_reference(every)[::REFERENCE_STEP], *rated])
+    Terms([every[row] for row in rows if row is not None], 0, 0).save(read)
 
 
-def _covered(pairs: list[RatedPair], words: Container[str]) -> list[RatedPair]:
-    return [pair for pair in pairs if pair.first in words and pair.second in words]
+def _pairs(benchmark: Path) -> list[RatedPair]:
+    return [pair for path in dataset_paths(benchmark) for pair in read_benchmark(path)]
 
 
-class Words:
-    """The extra words and then the study's own."""
+def _rated_terms(benchmarks: list[Path]) -> list[str]:
+    return sorted({term for each in benchmarks for pair in _pairs(each) for term in pair[:2]})
 
-    def __init__(
-        self,
-        means: Path,
-        layout: Path,
-        extra: Path,
-        terms: Path,
-        static: Path,
-        vocabulary: Path,
-        n: int,
-    ) -> None:
-        extra_words, own = [term.name for term in Terms.load(terms)], read_json(layout)["words"]
-        own_means = np.load(means, mmap_mode="r")[read_json(layout)["sizes"].index(n)]
-        with np.load(extra) as stored:
-            self.layers = np.hstack([stored["means"][: len(own_means)], own_means])
-        words, reference = [*extra_words, *own], _reference(read_json(vocabulary))
-        self.rows = {word: row for row, word in enumerate(words)}
-        table = dict(zip(*load_vectors(static, {*words, *reference}.__contains__), strict=True))
-        self.static = np.array([table[word] for word in words + reference])
-        self._bert_reference = np.arange(len(reference[::REFERENCE_STEP]))
-        self._static_reference = len(words) + np.arange(len(reference))
-        self._parts: dict[tuple[int, ...], Matrix] = {}
 
-    def rated(self, pairs: list[RatedPair]) -> Rated:
-        kept = _covered(pairs, self.rows)
-        first, second = (np.array([self.rows[pair[at]] for pair in kept], int) for at in (0, 1))
-        return Rated(first, second, np.array([pair.rating for pair in kept]))
+def _reference(terms: Terms) -> range:
+    return range(min(REFERENCE_TERMS, len(terms)))
 
-    def cosines(self, recipes: list[Recipe], rated: Rated) -> Floats:
-        """By recipe and pair. A fused cosine is the weighted mean of its two parts' cosines."""
-        known: dict[tuple[int, ...], Floats] = {}
+
+class Ingredients:
+    """Vectors of the terms that BERT read. The cheaper kinds go on to all the reference terms."""
+
+    def __init__(self, terms: Path, static: Path, names: Path, read: Path, means: Path) -> None:
+        self._terms = Terms.load(terms)
+        row_of_number = {term.number: row for row, term in enumerate(self._terms)}
+        own = [row_of_number[term.number] for term in Terms.load(read)]
+        self._places, reference = {row: at for at, row in enumerate(own)}, _reference(self._terms)
+        rows = [*own, *reference]
+        self.static = static_vectors(static, (self._terms[row] for row in rows))
+        self._reference = len(own) + np.arange(len(reference))
+        with np.load(means) as by_bert, np.load(names) as alone:
+            self.layers, self.names = by_bert["means"], alone["means"][:, rows]
+        self._encoded = {
+            "fused": (self.layers, np.arange(len(reference[::REFERENCE_STEP]))),
+            "sentence": (self.names, self._reference),
+        }
+        self._parts: dict[tuple[Any, ...], Matrix] = {}
+
+    def rated(self, benchmark: Path) -> Rated:
+        found = [(*map(self._terms.row_of, pair[:2]), pair.rating) for pair in _pairs(benchmark)]
+        kept = [(a, b, rating) for a, b, rating in found if a is not None and b is not None]
+        first, second = (np.array([self._places[int(p[at])] for p in kept], int) for at in (0, 1))
+        return Rated(first, second, np.array([rating for *_, rating in kept]))
+
+    def cosines(self, method: str, recipes: list[Recipe], rated: Rated) -> Floats:
+        """By recipe and pair. A joined cosine is the weighted mean of its two parts' cosines."""
+        known: dict[tuple[Any, ...], Floats] = {}
         rows = []
         for recipe in recipes:
-            bert = (recipe.first_layer, recipe.last_layer, recipe.bert_components)
-            static = (recipe.static_components,)
+            bert = (method, recipe.first_layer, recipe.last_layer, recipe.bert_components)
+            static = ("word2vec", recipe.static_components)
             for key in {bert, static} - known.keys():
                 known[key] = rated.cosines(self._part(recipe, key))
             rows.append(recipe.bert_share * known[bert] + (1 - recipe.bert_share) * known[static])
         return np.array(rows)
 
-    def _part(self, recipe: Recipe, key: tuple[int, ...]) -> Matrix:
-        if key not in self._parts:
-            self._parts[key] = (
-                recipe.static_part(self.static, self._static_reference)
-                if len(key) == 1
-                else recipe.bert_part(self.layers, len(self.layers) - 1, self._bert_reference)
-            )
+    def _part(self, recipe: Recipe, key: tuple[Any, ...]) -> Matrix:
+        if key not in self._parts and key[0] == "word2vec":
+            self._parts[key] = recipe.static_part(self.static, self._reference)
+        elif key not in self._parts:
+            layers, reference = self._encoded[key[0]]
+            self._parts[key] = recipe.bert_part(layers, len(layers) - 1, reference)
         return self._parts[key]
 
 
 def summarise_recipe(
-    means: Path,
-    layout: Path,
-    extra: Path,
     terms: Path,
     static: Path,
-    vocabulary: Path,
-    coverage: Path,
+    names: Path,
+    read: Path,
+    means: Path,
+    benchmarks: list[Path],
     checks: list[Path],
     summary: Path,
-    n: int,
 ) -> None:
-    words = Words(means, layout, extra, terms, static, vocabulary, n)
-    sets = {
-        name: words.rated([RatedPair(p["first"], p["second"], p["rating"]) for p in each["pairs"]])
-        for name, each in read_json(coverage).items()
+    ingredients = Ingredients(terms, static, names, read, means)
+    sets = {read_json(each)["name"]: ingredients.rated(each) for each in benchmarks}
+    fused, fused_unseen = _choose(ingredients, "fused", RECIPE, sets)
+    sentence, sentence_unseen = _choose(ingredients, "sentence", SENTENCE_RECIPE, sets)
+    results = {
+        name: _scores(
+            ingredients,
+            rated,
+            {"unseen": fused_unseen[name], "sentence_unseen": sentence_unseen[name]},
+        )
+        for name, rated in sets.items()
     }
-    cosines = [words.cosines(GRID, rated) for rated in sets.values()]
-    folds, training = word_disjoint_folds(list(sets.values()))
+    for each in checks:
+        results.setdefault(
+            read_json(each)["name"], _scores(ingredients, ingredients.rated(each), {})
+        )
+    write_json(summary, {"benchmarks": results, "sentence": sentence} | fused)
+
+
+def _choose(
+    ingredients: Ingredients, method: str, shipped: Recipe, sets: dict[str, Rated]
+) -> tuple[dict[str, Any], dict[str, Floats]]:
+    """What was chosen, and each set's cosines by the recipes that were chosen without them."""
+    grid, (folds, training) = GRIDS[method], word_disjoint_folds(list(sets.values()))
+    cosines = [ingredients.cosines(method, grid, rated) for rated in sets.values()]
     merits = [
         training_scores(own, rated.ratings, np.vstack([masks, np.ones_like(masks[0])]))
         for own, rated, masks in zip(cosines, sets.values(), training, strict=True)
     ]
     *choices, overall = np.mean(merits, axis=0).argmax(axis=0).tolist()
-    results = {
-        name: _scores(words, rated, out_of_fold(own, own_folds, np.array(choices)))
-        for (name, rated), own, own_folds in zip(sets.items(), cosines, folds, strict=True)
+    chosen = {
+        "tried": len(grid),
+        "shipped": asdict(shipped),
+        "by_fold": [asdict(grid[at]) for at in choices],
+        "overall": asdict(grid[overall]),
     }
-    for record in checks:
-        rated = words.rated(load_benchmark(record))
-        results.setdefault(read_json(record)["name"], _scores(words, rated, None))
-    chosen = {"by_fold": [asdict(GRID[at]) for at in choices], "overall": asdict(GRID[overall])}
-    write_json(
-        summary, {"benchmarks": results, "tried": len(GRID), "shipped": asdict(RECIPE)} | chosen
-    )
+    return chosen, {
+        name: out_of_fold(own, own_folds, np.array(choices))
+        for name, own, own_folds in zip(sets, cosines, folds, strict=True)
+    }
 
 
 def word_disjoint_folds(sets: list[Rated]) -> tuple[list[Any], list[NDArray[np.bool_]]]:
@@ -172,24 +185,37 @@ def word_disjoint_folds(sets: list[Rated]) -> tuple[list[Any], list[NDArray[np.b
     ]
 
 
-def _scores(words: Words, rated: Rated, unseen: Floats | None) -> dict[str, Any]:
+def _scores(ingredients: Ingredients, rated: Rated, unseen: dict[str, Floats]) -> dict[str, Any]:
     """Where the pairs guided the choice, `unseen` holds their cosines as chosen without them."""
     weights = resample_weights(len(rated.ratings))
 
     def draws(cosines: Floats) -> Floats:
         return weighted_spearman(cosines, rated.ratings, weights)
 
-    parts = [Recipe(**asdict(RECIPE) | {"bert_share": share}) for share in (0, 1)]
-    layers = np.array([draws(rated.cosines(unit(layer))) for layer in words.layers])
-    systems = {"w2v": draws(rated.cosines(unit(words.static))), "layer": np.fmax.reduce(layers)}
-    shipped = map(draws, words.cosines([*parts, RECIPE], rated))
-    systems |= dict(zip(("word2vec", "bert", "fused"), shipped, strict=True))
-    if unseen is not None:
-        systems["unseen"] = draws(unseen)
-    baseline = np.fmax(systems["w2v"], systems["layer"])
-    systems["lead"] = systems.get("unseen", systems["fused"]) - baseline
+    def by_recipe(method: str, recipe: Recipe, **changes: Any) -> Floats:
+        return draws(ingredients.cosines(method, [replace(recipe, **changes)], rated)[0])
+
+    layers = np.array([draws(rated.cosines(unit(layer))) for layer in ingredients.layers])
+    alone = {
+        "w2v": draws(rated.cosines(unit(ingredients.static))),
+        "layer": np.fmax.reduce(layers),
+        "bare": draws(rated.cosines(unit(ingredients.names[0]))),
+        "word2vec": by_recipe("fused", RECIPE, bert_share=0),
+        "bert": by_recipe("fused", RECIPE, bert_share=1),
+        "bare_cleaned": by_recipe("sentence", SENTENCE_RECIPE, bert_share=1),
+    }
+    joined = {
+        "fused": by_recipe("fused", RECIPE),
+        "sentence": by_recipe("sentence", SENTENCE_RECIPE),
+    }
+    joined |= {name: draws(cosines) for name, cosines in unseen.items()}
+    leads = {
+        "lead": joined.get("unseen", joined["fused"]) - np.fmax(alone["w2v"], alone["layer"]),
+        "sentence_lead": joined.get("sentence_unseen", joined["sentence"])
+        - np.fmax.reduce(list(alone.values())),
+    }
     return {
         "pairs": len(rated.ratings),
         "best_layer": int(np.nan_to_num(layers[:, 0], nan=-1).argmax()),
-        "rho": {name: interval_of(each) for name, each in systems.items()},
+        "rho": {name: interval_of(each) for name, each in (alone | joined | leads).items()},
     }

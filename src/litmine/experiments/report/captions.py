@@ -57,7 +57,10 @@ def describe(settings: Settings, catalogue: Catalogue, topic: str) -> Descriptio
         )
         return Description("base", [test.corpus], wording)
     if topic == "recipe":
-        wording["details"].append(f"BERT reads {settings.recipe.contexts} short contexts a word.")
+        wording["details"].append(
+            f"BERT reads {settings.recipe.contexts} short contexts a term. Sentence encoder: "
+            f"{settings.recipe.sentence_model}."
+        )
     if topic in ("main", "pilot") and (absence := catalogue.biowordvec_absence()):
         wording["not_run"]["biowordvec"] = absence
     training, checkpoint = settings.embeddings.pretraining, settings.embeddings.pretraining_start

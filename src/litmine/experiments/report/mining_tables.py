@@ -14,7 +14,13 @@ RECIPE_ROWS = {
     "fused": "Recipe: fused",
     "unseen": "Fused, chosen on other folds",
     "lead": "Lead over the better baseline",
+    "bare": "Sentence encoder, bare term",
+    "bare_cleaned": "The same, less its components",
+    "sentence": "Recipe: sentence",
+    "sentence_unseen": "Sentence, chosen on other folds",
+    "sentence_lead": "Lead over the best single ingredient",
 }
+JOINED = ("fused", "sentence")
 CHOSEN_HERE = "The recipe was chosen on the small preset's benchmarks: judge it by the row below"
 
 
@@ -26,7 +32,7 @@ def recipe(sources: Sources) -> Table:
             name,
             results["rho"][system],
             layer=results["best_layer"] if system == "layer" else None,
-            footnote=CHOSEN_HERE if system == "fused" and "unseen" in results["rho"] else "",
+            footnote=CHOSEN_HERE if system in JOINED and "unseen" in results["rho"] else "",
         )
         for system, label in RECIPE_ROWS.items()
         for name, results in summary["benchmarks"].items()
@@ -34,16 +40,14 @@ def recipe(sources: Sources) -> Table:
     ]
     pairs = ", ".join(f"{name} {each['pairs']:,}" for name, each in summary["benchmarks"].items())
     notes = [
-        f"Each of {len(summary['by_fold'])} folds chooses among {summary['tried']} recipes, on the "
-        "pairs that share no word with it. The lead is that of those choices, or of the shipped "
-        "recipe on a benchmark that played no part.",
-        f"Shipped: {_described(summary['shipped'])}.",
-        f"All pairs here choose {_described(summary['overall'])}."
-        if summary["overall"] != summary["shipped"]
-        else "All pairs here choose the same.",
+        f"Each of {len(summary['by_fold'])} folds chooses a recipe on the pairs that share no word "
+        "with it. A lead is that of those choices, or of the shipped recipe on a benchmark that "
+        "played no part.",
+        _choice("fused", summary),
+        *([_choice("sentence", summary["sentence"])] if "sentence" in summary else []),
         f"Pairs covered: {pairs}. Intervals are 95%, over pairs.",
     ]
-    return Table("Spearman's rho of the recipe that `mine` uses.", "Vectors", cells, 3, notes)
+    return Table("Spearman's rho of the recipes that `mine` uses.", "Vectors", cells, 3, notes)
 
 
 def passes(sources: Sources) -> Table:
@@ -111,8 +115,18 @@ def discovery(sources: Sources) -> Table:
     return Table(title, "Ranked by", cells, 3, notes)
 
 
-def _described(recipe: dict[str, Any]) -> str:
+def _choice(method: str, made: dict[str, Any]) -> str:
+    overall = "the same" if made["overall"] == made["shipped"] else _described(made["overall"])
     return (
-        "layers {first_layer} to {last_layer}, less {bert_components} components, at a share of "
-        "{bert_share}; word2vec less {static_components} components"
+        f"Shipped for {method}: {_described(made['shipped'])}. Of {made['tried']} recipes, all "
+        f"pairs here choose {overall}."
+    )
+
+
+def _described(recipe: dict[str, Any]) -> str:
+    is_one = recipe["first_layer"] == recipe["last_layer"]
+    return (
+        ("layer {last_layer}" if is_one else "layers {first_layer} to {last_layer}")
+        + ", less {bert_components} components, at a share of {bert_share}; word2vec less "
+        "{static_components} components"
     ).format(**recipe)

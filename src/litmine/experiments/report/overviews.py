@@ -84,9 +84,13 @@ def _finder(summary: Any) -> Iterator[str]:
 
 
 def _recipe(summary: Any) -> Iterator[str]:
-    leads = {name: each["rho"]["lead"] for name, each in summary["benchmarks"].items()}
-    if shown := [f"{lead[0]:+z.3f} on {name}" for name, lead in leads.items() if lead]:
-        yield f"Fusing word2vec and BERT moves the better one's rho by {', '.join(shown)}."
+    for row, opening in (
+        ("lead", "Fusing word2vec and BERT moves the better one's rho"),
+        ("sentence_lead", "Joining word2vec to a sentence encoder moves the best ingredient's"),
+    ):
+        leads = {name: each["rho"].get(row) for name, each in summary["benchmarks"].items()}
+        if shown := [f"{lead[0]:+z.3f} on {name}" for name, lead in leads.items() if lead]:
+            yield f"{opening} by {', '.join(shown)}."
 
 
 def _compare(summary: Any) -> Iterator[str]:

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from litmine.encoders import PoolingName, Precision
+from litmine.mining.build.options import SENTENCE_MODEL
 
 
 def _listed(value: Any) -> Any:
@@ -231,6 +232,8 @@ class Recipe(Section):
     """Datasets of rated pairs that play no part in choosing the recipe."""
     contexts: PositiveInt = 10
     """Contexts a word for BERT."""
+    sentence_model: str = SENTENCE_MODEL
+    """The sentence encoder, which reads each term alone."""
 
 
 class Discovery(Section):

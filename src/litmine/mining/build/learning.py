@@ -3,6 +3,7 @@
 import logging
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,8 +16,8 @@ from litmine.encoders import Precision
 from litmine.encoders.models import ModelRecord
 from litmine.files.atomic import whole_file
 from litmine.mining.build.tagging import training_key
-from litmine.mining.terms import Terms
-from litmine.vectors.recipe import RECIPE, REFERENCE_TERMS
+from litmine.mining.terms import Term, Terms
+from litmine.vectors.recipe import RECIPE, REFERENCE_TERMS, SENTENCE_RECIPE, Matrix
 from litmine.vectors.storage import load_vectors, save_vectors
 from litmine.vectors.word2vec import join_texts, train_word2vec
 
@@ -32,6 +33,10 @@ FEWEST_PASSES, MOST_PASSES = 5, 25
 # A rough rate for one core, used only to warn of long work.
 TOKENS_A_SECOND = 100_000
 TRIAL_CONTEXTS = 64
+# A name that is a short form says little alone, so its next spelling is read too.
+SPELLINGS_READ = 2
+# An encoder's sums hold every layer, so names are read this many at a time.
+NAMES_AT_ONCE = 5000
 
 
 def announce(work: str, seconds: float) -> None:
@@ -132,6 +137,33 @@ def encode_terms(
     progress.discard()
 
 
+def encode_names(
+    terms: Path, model: Path, names: Path, precision: Precision, gpu: int, threads: int
+) -> None:
+    """Save each term's mean at a sentence encoder's last layer, as if that were its only one."""
+    import torch
+
+    from litmine.encoders.encoder import Encoder
+    from litmine.encoders.pieces import Contexts, bare_mentions
+    from litmine.encoders.resume import Progress
+
+    chosen, progress = list(Terms.load(terms)), Progress(names, [terms, model], precision)
+    parts = (progress.restore() or {"parts": []})["parts"]
+    with Encoder.open(ModelRecord.load(model), precision, gpu, threads) as encoder:
+        mentions = bare_mentions([term.spellings[:SPELLINGS_READ] for term in chosen])
+        seconds = _seconds_a_context(encoder, mentions, encoder.layers) * len(mentions)
+        announce(f"Reading {len(chosen):,} terms with the sentence encoder", seconds)
+        for first in range(len(parts) * NAMES_AT_ONCE, len(chosen), NAMES_AT_ONCE):
+            own = [term.spellings[:SPELLINGS_READ] for term in chosen[first:][:NAMES_AT_ONCE]]
+            contexts = Contexts(bare_mentions(own))
+            totals, counts = encoder.sum_mentions(contexts, len(own), encoder.layers)
+            parts.append(torch.from_numpy(totals[-1] / counts.astype(np.float32)[:, None]))
+            progress.save_if_due(lambda: {"parts": parts})
+    with whole_file(names) as scratch:
+        np.savez(scratch, means=torch.cat(parts).numpy()[None], layers=0)
+    progress.discard()
+
+
 def _seconds_a_context(encoder: "Encoder", mentions: pa.Table, depth: int) -> float:
     """From the time that a few take once the device is warm."""
     from litmine.encoders.pieces import Contexts
@@ -144,17 +176,25 @@ def _seconds_a_context(encoder: "Encoder", mentions: pa.Table, depth: int) -> fl
     return (time.perf_counter() - started) / len(timed)
 
 
+def static_vectors(static: Path, terms: Iterable[Term]) -> Matrix:
+    keys = [training_key(term.number) for term in terms]
+    table = dict(zip(*load_vectors(static, set(keys).__contains__), strict=True))
+    return np.array([table[key] for key in keys])
+
+
 def write_term_vectors(
-    terms: Path, vectors: Path, static: Path | None = None, means: Path | None = None
+    terms: Path,
+    vectors: Path,
+    static: Path | None = None,
+    means: Path | None = None,
+    names: Path | None = None,
 ) -> None:
-    chosen, parts = Terms.load(terms), []
+    chosen, parts, recipe = Terms.load(terms), [], SENTENCE_RECIPE if names else RECIPE
     reference = np.arange(min(REFERENCE_TERMS, len(chosen)))
-    if means:
-        with np.load(means) as stored:
-            parts.append(RECIPE.bert_part(stored["means"], int(stored["layers"]), reference))
+    if encoded := names or means:
+        with np.load(encoded) as stored:
+            parts.append(recipe.bert_part(stored["means"], int(stored["layers"]), reference))
     if static:
-        keys = [training_key(term.number) for term in chosen]
-        table = dict(zip(*load_vectors(static, set(keys).__contains__), strict=True))
-        parts.append(RECIPE.static_part(np.array([table[key] for key in keys]), reference))
-    matrix = RECIPE.fuse(*parts) if len(parts) > 1 else parts[0]
+        parts.append(recipe.static_part(static_vectors(static, chosen), reference))
+    matrix = recipe.fuse(*parts) if len(parts) > 1 else parts[0]
     save_vectors(vectors, [term.name for term in chosen], matrix)

@@ -6,8 +6,9 @@ from typing import Any, Literal
 from litmine.corpus.documents import Reading
 from litmine.encoders import Precision
 
-Method = Literal["word2vec", "bert", "fused"]
-DEFAULT_MAX_TERMS = {"word2vec": 50_000, "bert": 5_000, "fused": 5_000}
+Method = Literal["word2vec", "bert", "fused", "sentence"]
+DEFAULT_MAX_TERMS = {"word2vec": 50_000, "bert": 5_000, "fused": 5_000, "sentence": 50_000}
+SENTENCE_MODEL = "sentence-transformers/all-mpnet-base-v2"
 
 
 @dataclass(frozen=True)
