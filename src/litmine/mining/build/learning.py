@@ -32,7 +32,8 @@ TRAINED_TOKENS = 14_000_000
 FEWEST_PASSES, MOST_PASSES = 5, 25
 # A rough rate for one core, used only to warn of long work.
 TOKENS_A_SECOND = 100_000
-TRIAL_CONTEXTS = 64
+# A trial of speed needs enough pieces to fill a batch for each thread.
+TRIAL_CONTEXTS, TRIAL_NAMES = 64, 512
 # A name that is a short form says little alone, so its next spelling is read too.
 SPELLINGS_READ = 2
 # An encoder's sums hold every layer, so names are read this many at a time.
@@ -128,7 +129,7 @@ def encode_terms(
     progress = Progress(means, [*scans, terms, model], (n, precision, all_layers))
     with Encoder.open(record, precision, gpu, threads) as encoder:
         depth = encoder.layers if all_layers else RECIPE.layers_of(encoder.layers)[-1]
-        seconds = _seconds_a_context(encoder, mentions, depth) * len(contexts)
+        seconds = _seconds_a_context(encoder, mentions, depth, TRIAL_CONTEXTS) * len(contexts)
         announce(f"Reading {len(contexts):,} contexts of {len(chosen):,} terms with BERT", seconds)
         totals, counts = encoder.sum_mentions(contexts, len(chosen), depth, progress)
     totals /= np.maximum(counts, 1).astype(np.float32)[:, None]
@@ -151,8 +152,8 @@ def encode_names(
     parts = (progress.restore() or {"parts": []})["parts"]
     with Encoder.open(ModelRecord.load(model), precision, gpu, threads) as encoder:
         mentions = bare_mentions([term.spellings[:SPELLINGS_READ] for term in chosen])
-        seconds = _seconds_a_context(encoder, mentions, encoder.layers) * len(mentions)
-        announce(f"Reading {len(chosen):,} terms with the sentence encoder", seconds)
+        each = _seconds_a_context(encoder, mentions, encoder.layers, TRIAL_NAMES)
+        announce(f"Reading {len(chosen):,} terms with the sentence encoder", each * len(mentions))
         for first in range(len(parts) * NAMES_AT_ONCE, len(chosen), NAMES_AT_ONCE):
             own = [term.spellings[:SPELLINGS_READ] for term in chosen[first:][:NAMES_AT_ONCE]]
             contexts = Contexts(bare_mentions(own))
@@ -164,11 +165,11 @@ def encode_names(
     progress.discard()
 
 
-def _seconds_a_context(encoder: "Encoder", mentions: pa.Table, depth: int) -> float:
+def _seconds_a_context(encoder: "Encoder", mentions: pa.Table, depth: int, trial: int) -> float:
     """From the time that a few take once the device is warm."""
     from litmine.encoders.pieces import Contexts
 
-    few = mentions.take(np.arange(0, len(mentions), max(1, len(mentions) // TRIAL_CONTEXTS)))
+    few = mentions.take(np.arange(0, len(mentions), max(1, len(mentions) // trial)))
     few = few.drop_columns("slot").append_column("slot", pa.array(np.zeros(len(few), int)))
     encoder.sum_mentions(Contexts(few[:2]), 1, depth)
     started = time.perf_counter()
