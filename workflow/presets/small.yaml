@@ -16,9 +16,10 @@ abbreviations:
 compare:
   models:
     - google-bert/bert-base-cased
-    - FacebookAI/roberta-base
+    - distilbert/distilbert-base-uncased
     - sentence-transformers/all-mpnet-base-v2
     - sentence-transformers/all-MiniLM-L6-v2
   poolings: [mean, first, last, max]
   model_seeds: {sentence-transformers/all-MiniLM-L6-v2: [0, 1]}
   word2vec_corpus: pubmed
+  word2vec: [{window: 5, epochs: 5}, {window: 2, epochs: 5}, {window: 2, epochs: 15}]
