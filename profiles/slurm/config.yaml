@@ -6,11 +6,11 @@
 ##   ask_bert_for_finder: *on_gpu
 ##   encode_for_comparison: *on_gpu
 ##   encode_names: *on_gpu
+##   encode_recipe_names: *on_gpu
 ##   encode_recipe_words: *on_gpu
 ##   encode_terms: *on_gpu
 ##   extract: *on_gpu
 ##   pretrain: *on_gpu
-##   recipe_encode_names: *on_gpu
 executor: slurm
 jobs: 64
 # The most that one job asks for. On smaller nodes, jobs ask for fewer.

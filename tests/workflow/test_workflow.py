@@ -21,7 +21,7 @@ from litmine.errors import LitmineError
 from litmine.experiments.report.page import write_page
 from litmine.experiments.setup.demo_data import write_gold_set
 from litmine.files.atomic import read_json
-from litmine.mining.build.learning import write_term_vectors
+from litmine.mining.build.learning import encode_names, write_term_vectors
 from litmine.mining.evaluation import evaluate_vectors
 from litmine.vectors.storage import save_vectors
 
@@ -192,9 +192,9 @@ def test_the_recipe_and_discovery_are_scored(finished):
 
 def test_the_recipes_table_scores_the_vectors_that_mine_would_write(finished, config):
     build = finished / RESULTS / "mining/recipe-corpus"
-    write_term_vectors(
-        build / "terms.json", build / "own.bin", build / "word2vec.bin", names=build / "names.npz"
-    )
+    terms, names = build / "terms.json", build / "names.npy"
+    encode_names(terms, finished / RESULTS / "models/sentence.json", names, "auto", 0, 1)
+    write_term_vectors(terms, build / "own.bin", build / "word2vec.bin", names=names)
     [own] = evaluate_vectors(build / "own.bin", [Path(config["datasets"]["MyPairs"])])
     rho = {
         row: float(cell["value"])

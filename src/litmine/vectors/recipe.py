@@ -31,13 +31,19 @@ class Recipe:
         )
         return range(first, last + 1)
 
-    def bert_part(self, means: Matrix, depth: int, reference: Rows) -> Matrix:
-        """The mean of standardised layers, less its leading components, at unit length."""
+    def mix(self, means: Matrix, samples: Matrix, depth: int) -> Matrix:
+        """The sum of the layers, each standardised by the reference terms' `samples` of it."""
         mixed = np.zeros(means.shape[1:], np.float32)
         for layer in self.layers_of(depth):
-            sample = means[layer, reference]
+            sample = samples[layer]
             mixed += (means[layer] - sample.mean(axis=0)) / (sample.std(axis=0) + 1e-9)
+        return mixed
+
+    def mixed_part(self, mixed: Matrix, reference: Rows) -> Matrix:
         return _cleaned(mixed, reference, self.bert_components)
+
+    def bert_part(self, means: Matrix, depth: int, reference: Rows) -> Matrix:
+        return self.mixed_part(self.mix(means, means[:, reference], depth), reference)
 
     def static_part(self, vectors: Matrix, reference: Rows) -> Matrix:
         return _cleaned(vectors, reference, self.static_components)
@@ -47,9 +53,9 @@ class Recipe:
 
 
 RECIPE = Recipe(first_layer=0, last_layer=8, bert_components=5, static_components=2, bert_share=0.7)
-# For a sentence encoder, which reads a term alone and is trained for its last layer.
+# For a sentence encoder, which reads each term alone.
 SENTENCE_RECIPE = Recipe(
-    first_layer=12, last_layer=12, bert_components=5, static_components=2, bert_share=0.7
+    first_layer=0, last_layer=12, bert_components=5, static_components=2, bert_share=0.7
 )
 
 

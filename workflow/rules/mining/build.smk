@@ -164,7 +164,7 @@ use rule job as encode_names with:
         terms=rules.select_terms.output.terms,
         model=config["model"],
     output:
-        names=f"{FOLDER}/names.npz",
+        names=f"{FOLDER}/names.npy",
     log:
         f"{LOGS}/encode_names.log",
     priority: 1

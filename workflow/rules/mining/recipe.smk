@@ -8,7 +8,7 @@ from litmine.mining.build.options import MineOptions
 
 plan = plan_of(config)
 RECIPE = f"{plan.out}/mining/recipe-corpus"
-READ_BY_BERT = f"{plan.out}/mining/recipe-words"
+READ = f"{plan.out}/mining/recipe-words"
 CHECKS = plan.datasets(plan.settings.recipe.checks)
 options = MineOptions(
     min_count=plan.settings.embeddings.min_count,
@@ -54,13 +54,14 @@ use rule job as list_recipe_words with:
         terms=f"{RECIPE}/terms.json",
         benchmarks=plan.benchmarks + CHECKS,
     output:
-        read=f"{READ_BY_BERT}/terms.json",
+        read=f"{READ}/terms.json",
+        named=f"{READ}/names.json",
     log:
         f"{plan.logs}/recipe/words.log",
     resources:
         **needs(mb=(600, 20)),
     params:
-        call=call("experiments.mining.recipe:write_terms_for_bert"),
+        call=call("experiments.mining.recipe:write_terms_to_read"),
 
 
 use rule sample_term_contexts as sample_recipe_contexts with:
@@ -69,8 +70,8 @@ use rule sample_term_contexts as sample_recipe_contexts with:
         terms=rules.list_recipe_words.output.read,
         model=plan.model("base"),
     output:
-        sentences=f"{READ_BY_BERT}/sentences/{{shard}}.parquet",
-        scan=f"{READ_BY_BERT}/contexts/{{shard}}.npy",
+        sentences=f"{READ}/sentences/{{shard}}.parquet",
+        scan=f"{READ}/contexts/{{shard}}.npy",
     log:
         f"{plan.logs}/recipe/contexts/{{shard}}.log",
     params:
@@ -86,7 +87,7 @@ use rule encode_terms as encode_recipe_words with:
         terms=rules.list_recipe_words.output.read,
         model=plan.model("base"),
     output:
-        means=f"{READ_BY_BERT}/layers.npz",
+        means=f"{READ}/layers.npz",
     log:
         f"{plan.logs}/recipe/encode.log",
     params:
@@ -96,11 +97,26 @@ use rule encode_terms as encode_recipe_words with:
         all_layers=True,
 
 
+use rule encode_names as encode_recipe_names with:
+    input:
+        terms=rules.list_recipe_words.output.named,
+        model=plan.model("sentence"),
+    output:
+        names=f"{READ}/names.npy",
+    log:
+        f"{plan.logs}/recipe/names.log",
+    params:
+        call=rules.encode_names.params.call,
+        precision=plan.settings.precision,
+        all_layers=True,
+
+
 use rule job as choose_recipe with:
     input:
         terms=f"{RECIPE}/terms.json",
         static=f"{RECIPE}/word2vec.bin",
-        names=f"{RECIPE}/names.npz",
+        named=rules.list_recipe_words.output.named,
+        names=rules.encode_recipe_names.output.names,
         read=rules.list_recipe_words.output.read,
         means=rules.encode_recipe_words.output.means,
         benchmarks=plan.benchmarks,

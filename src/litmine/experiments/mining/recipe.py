@@ -20,16 +20,12 @@ from litmine.vectors.similarity import RatedPair, read_benchmark
 
 # BERT reads only one in so many of the reference terms, which is enough for their statistics.
 REFERENCE_STEP = 6
-LAYER_SPANS = {
-    "fused": ((0, 4), (0, 8), (0, 12), (2, 8), (4, 8), (6, 9)),
-    "sentence": ((12, 12),),
-}
+LAYER_SPANS = ((0, 4), (0, 8), (0, 12), (2, 8), (4, 8), (6, 9), (12, 12))
 COMPONENTS = (0, 2, 5, 10, 20)
 SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
-GRIDS = {
-    method: [Recipe(*span, *rest) for span, *rest in product(spans, COMPONENTS, COMPONENTS, SHARES)]
-    for method, spans in LAYER_SPANS.items()
-}
+GRID = [
+    Recipe(*span, *rest) for span, *rest in product(LAYER_SPANS, COMPONENTS, COMPONENTS, SHARES)
+]
 
 
 class Rated(NamedTuple):
@@ -51,12 +47,13 @@ def write_rated_terms(benchmarks: list[Path], listed: Path) -> None:
     write_json(listed, [[term] for term in _rated_terms(benchmarks)])
 
 
-def write_terms_for_bert(terms: Path, benchmarks: list[Path], read: Path) -> None:
-    """Some of the reference terms, and then the rated ones."""
+def write_terms_to_read(terms: Path, benchmarks: list[Path], read: Path, named: Path) -> None:
+    """Reference terms and then the rated ones, for BERT and for the sentence encoder."""
     every = Terms.load(terms)
-    rated = map(every.row_of, _rated_terms(benchmarks))
-    rows = dict.fromkeys([*_reference(every)[::REFERENCE_STEP], *rated])
-    Terms([every[row] for row in rows if row is not None], 0, 0).save(read)
+    rated = [row for row in map(every.row_of, _rated_terms(benchmarks)) if row is not None]
+    for step, path in ((REFERENCE_STEP, read), (1, named)):
+        rows = dict.fromkeys([*_reference(every)[::step], *rated])
+        Terms([every[row] for row in rows], 0, 0).save(path)
 
 
 def _pairs(benchmark: Path) -> list[RatedPair]:
@@ -74,16 +71,18 @@ def _reference(terms: Terms) -> range:
 class Ingredients:
     """Vectors of the terms that BERT read. The cheaper kinds go on to all the reference terms."""
 
-    def __init__(self, terms: Path, static: Path, names: Path, read: Path, means: Path) -> None:
-        self._terms = Terms.load(terms)
-        row_of_number = {term.number: row for row, term in enumerate(self._terms)}
-        own = [row_of_number[term.number] for term in Terms.load(read)]
-        self._places, reference = {row: at for at, row in enumerate(own)}, _reference(self._terms)
-        rows = [*own, *reference]
-        self.static = static_vectors(static, (self._terms[row] for row in rows))
+    def __init__(
+        self, terms: Path, static: Path, named: Path, names: Path, read: Path, means: Path
+    ) -> None:
+        self._terms, own = Terms.load(terms), list(Terms.load(read))
+        self._places = {term.number: at for at, term in enumerate(own)}
+        reference = [self._terms[row] for row in _reference(self._terms)]
         self._reference = len(own) + np.arange(len(reference))
-        with np.load(means) as by_bert, np.load(names) as alone:
-            self.layers, self.names = by_bert["means"], alone["means"][:, rows]
+        self.static = static_vectors(static, own + reference)
+        rows = {term.number: row for row, term in enumerate(Terms.load(named))}
+        self.names = np.load(names)[:, [rows[term.number] for term in own + reference]]
+        with np.load(means) as stored:
+            self.layers = stored["means"]
         self._encoded = {
             "fused": (self.layers, np.arange(len(reference[::REFERENCE_STEP]))),
             "sentence": (self.names, self._reference),
@@ -91,10 +90,13 @@ class Ingredients:
         self._parts: dict[tuple[Any, ...], Matrix] = {}
 
     def rated(self, benchmark: Path) -> Rated:
-        found = [(*map(self._terms.row_of, pair[:2]), pair.rating) for pair in _pairs(benchmark)]
-        kept = [(a, b, rating) for a, b, rating in found if a is not None and b is not None]
-        first, second = (np.array([self._places[int(p[at])] for p in kept], int) for at in (0, 1))
-        return Rated(first, second, np.array([rating for *_, rating in kept]))
+        kept = [pair for pair in _pairs(benchmark) if None not in map(self._place, pair[:2])]
+        first, second = (np.array([self._place(pair[at]) for pair in kept], int) for at in (0, 1))
+        return Rated(first, second, np.array([pair.rating for pair in kept]))
+
+    def _place(self, term: str) -> int | None:
+        row = self._terms.row_of(term)
+        return None if row is None else self._places[self._terms[row].number]
 
     def cosines(self, method: str, recipes: list[Recipe], rated: Rated) -> Floats:
         """By recipe and pair. A joined cosine is the weighted mean of its two parts' cosines."""
@@ -120,6 +122,7 @@ class Ingredients:
 def summarise_recipe(
     terms: Path,
     static: Path,
+    named: Path,
     names: Path,
     read: Path,
     means: Path,
@@ -127,7 +130,7 @@ def summarise_recipe(
     checks: list[Path],
     summary: Path,
 ) -> None:
-    ingredients = Ingredients(terms, static, names, read, means)
+    ingredients = Ingredients(terms, static, named, names, read, means)
     sets = {read_json(each)["name"]: ingredients.rated(each) for each in benchmarks}
     fused, fused_unseen = _choose(ingredients, "fused", RECIPE, sets)
     sentence, sentence_unseen = _choose(ingredients, "sentence", SENTENCE_RECIPE, sets)
@@ -150,18 +153,18 @@ def _choose(
     ingredients: Ingredients, method: str, shipped: Recipe, sets: dict[str, Rated]
 ) -> tuple[dict[str, Any], dict[str, Floats]]:
     """What was chosen, and each set's cosines by the recipes that were chosen without them."""
-    grid, (folds, training) = GRIDS[method], word_disjoint_folds(list(sets.values()))
-    cosines = [ingredients.cosines(method, grid, rated) for rated in sets.values()]
+    folds, training = word_disjoint_folds(list(sets.values()))
+    cosines = [ingredients.cosines(method, GRID, rated) for rated in sets.values()]
     merits = [
         training_scores(own, rated.ratings, np.vstack([masks, np.ones_like(masks[0])]))
         for own, rated, masks in zip(cosines, sets.values(), training, strict=True)
     ]
     *choices, overall = np.mean(merits, axis=0).argmax(axis=0).tolist()
     chosen = {
-        "tried": len(grid),
+        "tried": len(GRID),
         "shipped": asdict(shipped),
-        "by_fold": [asdict(grid[at]) for at in choices],
-        "overall": asdict(grid[overall]),
+        "by_fold": [asdict(GRID[at]) for at in choices],
+        "overall": asdict(GRID[overall]),
     }
     return chosen, {
         name: out_of_fold(own, own_folds, np.array(choices))
@@ -199,7 +202,7 @@ def _scores(ingredients: Ingredients, rated: Rated, unseen: dict[str, Floats]) -
     alone = {
         "w2v": draws(rated.cosines(unit(ingredients.static))),
         "layer": np.fmax.reduce(layers),
-        "bare": draws(rated.cosines(unit(ingredients.names[0]))),
+        "bare": draws(rated.cosines(unit(ingredients.names[-1]))),
         "word2vec": by_recipe("fused", RECIPE, bert_share=0),
         "bert": by_recipe("fused", RECIPE, bert_share=1),
         "bare_cleaned": by_recipe("sentence", SENTENCE_RECIPE, bert_share=1),

@@ -15,7 +15,7 @@ RECIPE_ROWS = {
     "unseen": "Fused, chosen on other folds",
     "lead": "Lead over the better baseline",
     "bare": "Sentence encoder, bare term",
-    "bare_cleaned": "The same, less its components",
+    "bare_cleaned": "Its part of the recipe alone",
     "sentence": "Recipe: sentence",
     "sentence_unseen": "Sentence, chosen on other folds",
     "sentence_lead": "Lead over the best single ingredient",

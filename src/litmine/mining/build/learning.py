@@ -36,8 +36,6 @@ TOKENS_A_SECOND = 100_000
 TRIAL_CONTEXTS, TRIAL_NAMES = 64, 512
 # A name that is a short form says little alone, so its next spelling is read too.
 SPELLINGS_READ = 2
-# An encoder's sums hold every layer, so names are read this many at a time.
-NAMES_AT_ONCE = 5000
 
 
 def announce(work: str, seconds: float) -> None:
@@ -139,29 +137,42 @@ def encode_terms(
 
 
 def encode_names(
-    terms: Path, model: Path, names: Path, precision: Precision, gpu: int, threads: int
+    terms: Path,
+    model: Path,
+    names: Path,
+    precision: Precision,
+    gpu: int,
+    threads: int,
+    all_layers: bool = False,
 ) -> None:
-    """Save each term's mean at a sentence encoder's last layer, as if that were its only one."""
+    """Save the recipe's mix of a sentence encoder's layers, or if asked for, the layers.
+
+    All layers of all terms would take gigabytes, so terms are read and mixed in lots. The first lot
+    is the reference terms.
+    """
     import torch
 
     from litmine.encoders.encoder import Encoder
     from litmine.encoders.pieces import Contexts, bare_mentions
     from litmine.encoders.resume import Progress
 
-    chosen, progress = list(Terms.load(terms)), Progress(names, [terms, model], precision)
-    parts = (progress.restore() or {"parts": []})["parts"]
+    texts = [term.spellings[:SPELLINGS_READ] for term in Terms.load(terms)]
+    progress = Progress(names, [terms, model], (precision, all_layers, SENTENCE_RECIPE))
+    state = progress.restore() or {"lots": []}
     with Encoder.open(ModelRecord.load(model), precision, gpu, threads) as encoder:
-        mentions = bare_mentions([term.spellings[:SPELLINGS_READ] for term in chosen])
-        each = _seconds_a_context(encoder, mentions, encoder.layers, TRIAL_NAMES)
-        announce(f"Reading {len(chosen):,} terms with the sentence encoder", each * len(mentions))
-        for first in range(len(parts) * NAMES_AT_ONCE, len(chosen), NAMES_AT_ONCE):
-            own = [term.spellings[:SPELLINGS_READ] for term in chosen[first:][:NAMES_AT_ONCE]]
-            contexts = Contexts(bare_mentions(own))
-            totals, counts = encoder.sum_mentions(contexts, len(own), encoder.layers)
-            parts.append(torch.from_numpy(totals[-1] / counts.astype(np.float32)[:, None]))
-            progress.save_if_due(lambda: {"parts": parts})
-    with whole_file(names) as scratch:
-        np.savez(scratch, means=torch.cat(parts).numpy()[None], layers=0)
+        mentions, depth = bare_mentions(texts), encoder.layers
+        seconds = _seconds_a_context(encoder, mentions, depth, TRIAL_NAMES) * len(mentions)
+        announce(f"Reading {len(texts):,} terms with the sentence encoder", seconds)
+        for first in range(len(state["lots"]) * REFERENCE_TERMS, len(texts), REFERENCE_TERMS):
+            lot = texts[first : first + REFERENCE_TERMS]
+            means, counts = encoder.sum_mentions(Contexts(bare_mentions(lot)), len(lot), depth)
+            means /= counts.astype(np.float32)[:, None]
+            samples = state.setdefault("samples", torch.from_numpy(means)).numpy()
+            kept = means if all_layers else SENTENCE_RECIPE.mix(means, samples, depth)
+            state["lots"].append(torch.from_numpy(kept))
+            progress.save_if_due(lambda: state)
+    with whole_file(names) as scratch, scratch.open("wb") as stream:
+        np.save(stream, torch.cat(state["lots"], dim=-2).numpy())
     progress.discard()
 
 
@@ -192,8 +203,10 @@ def write_term_vectors(
 ) -> None:
     chosen, parts, recipe = Terms.load(terms), [], SENTENCE_RECIPE if names else RECIPE
     reference = np.arange(min(REFERENCE_TERMS, len(chosen)))
-    if encoded := names or means:
-        with np.load(encoded) as stored:
+    if names:
+        parts.append(recipe.mixed_part(np.load(names), reference))
+    if means:
+        with np.load(means) as stored:
             parts.append(recipe.bert_part(stored["means"], int(stored["layers"]), reference))
     if static:
         parts.append(recipe.static_part(static_vectors(static, chosen), reference))
