@@ -24,6 +24,8 @@ class Recipe:
     bert_components: int
     static_components: int
     bert_share: float
+    # How many times the last of the layers counts.
+    last_weight: int = 1
 
     def layers_of(self, depth: int) -> range:
         first, last = (
@@ -34,9 +36,9 @@ class Recipe:
     def mix(self, means: Matrix, samples: Matrix, depth: int) -> Matrix:
         """The sum of the layers, each standardised by the reference terms' `samples` of it."""
         mixed = np.zeros(means.shape[1:], np.float32)
-        for layer in self.layers_of(depth):
-            sample = samples[layer]
-            mixed += (means[layer] - sample.mean(axis=0)) / (sample.std(axis=0) + 1e-9)
+        for layer in (layers := self.layers_of(depth)):
+            sample, weight = samples[layer], self.last_weight if layer == layers[-1] else 1
+            mixed += weight * (means[layer] - sample.mean(axis=0)) / (sample.std(axis=0) + 1e-9)
         return mixed
 
     def mixed_part(self, mixed: Matrix, reference: Rows) -> Matrix:

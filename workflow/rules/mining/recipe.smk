@@ -55,13 +55,12 @@ use rule job as list_recipe_words with:
         benchmarks=plan.benchmarks + CHECKS,
     output:
         read=f"{READ}/terms.json",
-        named=f"{READ}/names.json",
     log:
         f"{plan.logs}/recipe/words.log",
     resources:
         **needs(mb=(600, 20)),
     params:
-        call=call("experiments.mining.recipe:write_terms_to_read"),
+        call=call("experiments.mining.recipe:write_terms_for_bert"),
 
 
 use rule sample_term_contexts as sample_recipe_contexts with:
@@ -97,9 +96,25 @@ use rule encode_terms as encode_recipe_words with:
         all_layers=True,
 
 
+use rule job as list_recipe_names with:
+    input:
+        terms=f"{RECIPE}/terms.json",
+        benchmarks=plan.benchmarks + CHECKS,
+        links=[] if plan.catalogue.locate("repoDB").problem else [plan.dataset("repoDB")],
+    output:
+        named=f"{READ}/names.json",
+        guide=f"{READ}/guide.json",
+    log:
+        f"{plan.logs}/recipe/list_names.log",
+    resources:
+        **needs(mb=(600, 20)),
+    params:
+        call=call("experiments.mining.recipe:write_terms_to_name"),
+
+
 use rule encode_names as encode_recipe_names with:
     input:
-        terms=rules.list_recipe_words.output.named,
+        terms=rules.list_recipe_names.output.named,
         model=plan.model("sentence"),
     output:
         names=f"{READ}/names.npy",
@@ -115,7 +130,8 @@ use rule job as choose_recipe with:
     input:
         terms=f"{RECIPE}/terms.json",
         static=f"{RECIPE}/word2vec.bin",
-        named=rules.list_recipe_words.output.named,
+        named=rules.list_recipe_names.output.named,
+        guide=rules.list_recipe_names.output.guide,
         names=rules.encode_recipe_names.output.names,
         read=rules.list_recipe_words.output.read,
         means=rules.encode_recipe_words.output.means,

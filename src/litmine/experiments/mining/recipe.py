@@ -1,13 +1,15 @@
 """Choosing the recipes, and scoring them on pairs that had no part in the choice."""
 
 from dataclasses import asdict, replace
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from litmine.experiments.abbreviations.gold import is_held_out
+from litmine.experiments.mining.backtests import approved_drugs
 from litmine.files.atomic import read_json, write_json
 from litmine.files.datasets import dataset_paths
 from litmine.mining.build.learning import static_vectors
@@ -23,8 +25,11 @@ REFERENCE_STEP = 6
 LAYER_SPANS = ((0, 4), (0, 8), (0, 12), (2, 8), (4, 8), (6, 9), (12, 12))
 COMPONENTS = (0, 2, 5, 10, 20)
 SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+LAST_WEIGHTS = (3, 6, 12)
+MIXES = [*((*span, 1) for span in LAYER_SPANS), *((0, 12, weight) for weight in LAST_WEIGHTS)]
 GRID = [
-    Recipe(*span, *rest) for span, *rest in product(LAYER_SPANS, COMPONENTS, COMPONENTS, SHARES)
+    Recipe(first, last, bert, static, share, weight)
+    for (first, last, weight), bert, static, share in product(MIXES, COMPONENTS, COMPONENTS, SHARES)
 ]
 
 
@@ -47,13 +52,43 @@ def write_rated_terms(benchmarks: list[Path], listed: Path) -> None:
     write_json(listed, [[term] for term in _rated_terms(benchmarks)])
 
 
-def write_terms_to_read(terms: Path, benchmarks: list[Path], read: Path, named: Path) -> None:
-    """Reference terms and then the rated ones, for BERT and for the sentence encoder."""
+def write_terms_for_bert(terms: Path, benchmarks: list[Path], read: Path) -> None:
+    """Some of the reference terms, and then the rated ones."""
     every = Terms.load(terms)
-    rated = [row for row in map(every.row_of, _rated_terms(benchmarks)) if row is not None]
-    for step, path in ((REFERENCE_STEP, read), (1, named)):
-        rows = dict.fromkeys([*_reference(every)[::step], *rated])
-        Terms([every[row] for row in rows], 0, 0).save(path)
+    _save_rows(every, [*_reference(every)[::REFERENCE_STEP], *_rated_rows(every, benchmarks)], read)
+
+
+def write_terms_to_name(
+    terms: Path, benchmarks: list[Path], links: list[Path], named: Path, guide: Path
+) -> None:
+    """The sentence encoder's terms, and the pairs of diseases and drugs that also guide it.
+
+    Everyday words favour shallow layers, which judge a medical term by its spelling. So the guide
+    rates approved pairs 1, and the same terms paired at random 0. It has no term of any benchmark.
+    """
+    every = Terms.load(terms)
+    rated = dict.fromkeys(_rated_rows(every, benchmarks))
+    approved = [
+        (disease, drug)
+        for path in links
+        for disease, names in sorted(approved_drugs(dataset_paths(path)[0], every).items())
+        if disease not in rated and not is_held_out(every[disease].name)
+        for drug in map(every.row_of, sorted(names))
+        if drug is not None and drug not in rated
+    ]
+    order = np.random.default_rng(0).permutation(len(approved))
+    shuffled = {(pair[0], approved[at][1]) for pair, at in zip(approved, order, strict=True)}
+    pairs = dict.fromkeys(sorted(shuffled), 0) | dict.fromkeys(approved, 1)
+    write_json(guide, [[every[a].name, every[b].name, n] for (a, b), n in pairs.items()], None)
+    _save_rows(every, [*_reference(every), *rated, *chain.from_iterable(pairs)], named)
+
+
+def _rated_rows(terms: Terms, benchmarks: list[Path]) -> list[int]:
+    return [row for row in map(terms.row_of, _rated_terms(benchmarks)) if row is not None]
+
+
+def _save_rows(terms: Terms, rows: list[int], path: Path) -> None:
+    Terms([terms[row] for row in dict.fromkeys(rows)], 0, 0).save(path)
 
 
 def _pairs(benchmark: Path) -> list[RatedPair]:
@@ -69,18 +104,21 @@ def _reference(terms: Terms) -> range:
 
 
 class Ingredients:
-    """Vectors of the terms that BERT read. The cheaper kinds go on to all the reference terms."""
+    """Vectors of the terms that BERT read. The cheaper kinds go on to all that were named."""
 
     def __init__(
         self, terms: Path, static: Path, named: Path, names: Path, read: Path, means: Path
     ) -> None:
-        self._terms, own = Terms.load(terms), list(Terms.load(read))
-        self._places = {term.number: at for at, term in enumerate(own)}
-        reference = [self._terms[row] for row in _reference(self._terms)]
+        self._terms, own, more = Terms.load(terms), list(Terms.load(read)), list(Terms.load(named))
+        rows, reference = (
+            {term.number: row for row, term in enumerate(more)},
+            _reference(self._terms),
+        )
+        self._places = {number: len(own) + row for number, row in rows.items()}
+        self._places |= {term.number: at for at, term in enumerate(own)}
         self._reference = len(own) + np.arange(len(reference))
-        self.static = static_vectors(static, own + reference)
-        rows = {term.number: row for row, term in enumerate(Terms.load(named))}
-        self.names = np.load(names)[:, [rows[term.number] for term in own + reference]]
+        self.static = static_vectors(static, own + more)
+        self.names = np.load(names)[:, [rows[term.number] for term in own + more]]
         with np.load(means) as stored:
             self.layers = stored["means"]
         self._encoded = {
@@ -89,8 +127,8 @@ class Ingredients:
         }
         self._parts: dict[tuple[Any, ...], Matrix] = {}
 
-    def rated(self, benchmark: Path) -> Rated:
-        kept = [pair for pair in _pairs(benchmark) if None not in map(self._place, pair[:2])]
+    def rated(self, pairs: list[RatedPair]) -> Rated:
+        kept = [pair for pair in pairs if None not in map(self._place, pair[:2])]
         first, second = (np.array([self._place(pair[at]) for pair in kept], int) for at in (0, 1))
         return Rated(first, second, np.array([pair.rating for pair in kept]))
 
@@ -103,7 +141,13 @@ class Ingredients:
         known: dict[tuple[Any, ...], Floats] = {}
         rows = []
         for recipe in recipes:
-            bert = (method, recipe.first_layer, recipe.last_layer, recipe.bert_components)
+            bert = (
+                method,
+                recipe.first_layer,
+                recipe.last_layer,
+                recipe.last_weight,
+                recipe.bert_components,
+            )
             static = ("word2vec", recipe.static_components)
             for key in {bert, static} - known.keys():
                 known[key] = rated.cosines(self._part(recipe, key))
@@ -128,12 +172,14 @@ def summarise_recipe(
     means: Path,
     benchmarks: list[Path],
     checks: list[Path],
+    guide: Path,
     summary: Path,
 ) -> None:
     ingredients = Ingredients(terms, static, named, names, read, means)
-    sets = {read_json(each)["name"]: ingredients.rated(each) for each in benchmarks}
+    sets = {read_json(each)["name"]: ingredients.rated(_pairs(each)) for each in benchmarks}
+    linked = ingredients.rated([RatedPair(*pair) for pair in read_json(guide)])
     fused, fused_unseen = _choose(ingredients, "fused", RECIPE, sets)
-    sentence, sentence_unseen = _choose(ingredients, "sentence", SENTENCE_RECIPE, sets)
+    sentence, sentence_unseen = _choose(ingredients, "sentence", SENTENCE_RECIPE, sets, linked)
     results = {
         name: _scores(
             ingredients,
@@ -144,13 +190,17 @@ def summarise_recipe(
     }
     for each in checks:
         results.setdefault(
-            read_json(each)["name"], _scores(ingredients, ingredients.rated(each), {})
+            read_json(each)["name"], _scores(ingredients, ingredients.rated(_pairs(each)), {})
         )
     write_json(summary, {"benchmarks": results, "sentence": sentence} | fused)
 
 
 def _choose(
-    ingredients: Ingredients, method: str, shipped: Recipe, sets: dict[str, Rated]
+    ingredients: Ingredients,
+    method: str,
+    shipped: Recipe,
+    sets: dict[str, Rated],
+    guide: Rated | None = None,
 ) -> tuple[dict[str, Any], dict[str, Floats]]:
     """What was chosen, and each set's cosines by the recipes that were chosen without them."""
     folds, training = word_disjoint_folds(list(sets.values()))
@@ -159,9 +209,15 @@ def _choose(
         training_scores(own, rated.ratings, np.vstack([masks, np.ones_like(masks[0])]))
         for own, rated, masks in zip(cosines, sets.values(), training, strict=True)
     ]
+    if guide and len(guide.ratings):
+        every_fold = np.ones((FOLDS + 1, len(guide.ratings)), bool)
+        merits.append(
+            training_scores(ingredients.cosines(method, GRID, guide), guide.ratings, every_fold)
+        )
     *choices, overall = np.mean(merits, axis=0).argmax(axis=0).tolist()
     chosen = {
         "tried": len(GRID),
+        "guide": len(guide.ratings) if guide else 0,
         "shipped": asdict(shipped),
         "by_fold": [asdict(GRID[at]) for at in choices],
         "overall": asdict(GRID[overall]),

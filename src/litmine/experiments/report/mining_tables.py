@@ -117,9 +117,10 @@ def discovery(sources: Sources) -> Table:
 
 def _choice(method: str, made: dict[str, Any]) -> str:
     overall = "the same" if made["overall"] == made["shipped"] else _described(made["overall"])
+    guided = f", with {made['guide']:,} pairs from repoDB," if made.get("guide") else ""
     return (
         f"Shipped for {method}: {_described(made['shipped'])}. Of {made['tried']} recipes, all "
-        f"pairs here choose {overall}."
+        f"pairs here{guided} choose {overall}."
     )
 
 
@@ -127,6 +128,7 @@ def _described(recipe: dict[str, Any]) -> str:
     is_one = recipe["first_layer"] == recipe["last_layer"]
     return (
         ("layer {last_layer}" if is_one else "layers {first_layer} to {last_layer}")
+        + (", the last {last_weight} times over" if recipe.get("last_weight", 1) > 1 else "")
         + ", less {bert_components} components, at a share of {bert_share}; word2vec less "
         "{static_components} components"
     ).format(**recipe)
