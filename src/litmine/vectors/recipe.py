@@ -57,7 +57,12 @@ class Recipe:
 RECIPE = Recipe(first_layer=0, last_layer=8, bert_components=5, static_components=2, bert_share=0.7)
 # For a sentence encoder, which reads each term alone.
 SENTENCE_RECIPE = Recipe(
-    first_layer=0, last_layer=12, bert_components=5, static_components=2, bert_share=0.7
+    first_layer=0,
+    last_layer=12,
+    bert_components=10,
+    static_components=5,
+    bert_share=0.6,
+    last_weight=12,
 )
 
 
