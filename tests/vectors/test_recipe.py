@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from litmine.vectors.recipe import RECIPE
@@ -11,3 +13,11 @@ def test_the_recipe_ignores_each_layers_scale_and_offset():
     np.testing.assert_allclose(RECIPE.bert_part(moved, 12, rows), bert, atol=1e-3)
     fused = RECIPE.fuse(bert, RECIPE.static_part(means[0], rows))
     np.testing.assert_allclose(np.linalg.norm(fused, axis=1), 1, atol=1e-5)
+
+
+def test_the_last_layer_counts_as_often_as_its_weight_says():
+    means = np.random.default_rng(0).normal(size=(3, 40, 4)).astype(np.float32)
+    repeated = means[[0, 1, 2, 2, 2]]
+    whole = replace(RECIPE, first_layer=0, last_layer=12)
+    weighted = replace(whole, last_weight=3).mix(means, means, 2)
+    np.testing.assert_allclose(weighted, whole.mix(repeated, repeated, 4), atol=1e-5)
