@@ -129,7 +129,8 @@ class Ingredients:
 
     def rated(self, pairs: list[RatedPair]) -> Rated:
         kept = [pair for pair in pairs if None not in map(self._place, pair[:2])]
-        first, second = (np.array([self._place(pair[at]) for pair in kept], int) for at in (0, 1))
+        first = np.array([self._place(pair.first) for pair in kept], np.int64)
+        second = np.array([self._place(pair.second) for pair in kept], np.int64)
         return Rated(first, second, np.array([pair.rating for pair in kept]))
 
     def _place(self, term: str) -> int | None:
