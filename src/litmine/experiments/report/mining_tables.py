@@ -119,7 +119,7 @@ def _choice(method: str, made: dict[str, Any]) -> str:
     overall = "the same" if made["overall"] == made["shipped"] else _described(made["overall"])
     guided = f", with {made['guide']:,} pairs from repoDB," if made.get("guide") else ""
     return (
-        f"Shipped for {method}: {_described(made['shipped'])}. Of {made['tried']} recipes, all "
+        f"Shipped for {method}: {_described(made['shipped'])}. Of {made['tried']:,} recipes, all "
         f"pairs here{guided} choose {overall}."
     )
 
