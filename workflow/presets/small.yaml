@@ -22,4 +22,5 @@ compare:
   poolings: [mean, first, last, max]
   model_seeds: {sentence-transformers/all-MiniLM-L6-v2: [0, 1]}
   word2vec_corpus: pubmed
+  # The dearest of the four default settings is left out, to keep this part near an hour.
   word2vec: [{window: 5, epochs: 5}, {window: 2, epochs: 5}, {window: 2, epochs: 15}]
