@@ -17,11 +17,11 @@ from litmine.corpus.spellings import Matcher, is_content, spelling_of, tokens_of
 from litmine.encoders import PoolingName, Precision
 from litmine.encoders.models import ModelRecord
 from litmine.errors import LitmineError
+from litmine.experiments.embeddings.pairs import pairs_as_written
 from litmine.files.atomic import read_json, whole_file, write_json
 from litmine.files.datasets import dataset_paths
 from litmine.mining.evaluation import vectors_of
 from litmine.vectors.recipe import Matrix, unit
-from litmine.vectors.similarity import read_benchmark
 from litmine.vectors.storage import key_of
 from litmine.vectors.word2vec import fit_word2vec, text_writer
 
@@ -37,8 +37,7 @@ def write_pairs(benchmarks: list[Path], pairs: Path) -> None:
     rated = {
         read_json(record)["name"]: [
             [*(numbers.setdefault(spelling_of(term), len(numbers)) for term in pair[:2]), pair[2]]
-            for path in dataset_paths(record)
-            for pair in read_benchmark(path)
+            for pair in pairs_as_written(record)
         ]
         for record in benchmarks
     }

@@ -16,12 +16,15 @@ from litmine.vectors.similarity import RatedPair, read_benchmark
 log = logging.getLogger(__name__)
 
 
+def pairs_as_written(record: Path) -> list[RatedPair]:
+    return [pair for path in dataset_paths(record) for pair in read_benchmark(path)]
+
+
 def load_benchmark(record: Path) -> list[RatedPair]:
     """The dataset's pairs, with their terms normalised as the corpus is."""
     return [
         RatedPair(normalise(first), normalise(second), rating)
-        for path in dataset_paths(record)
-        for first, second, rating in read_benchmark(path)
+        for first, second, rating in pairs_as_written(record)
     ]
 
 

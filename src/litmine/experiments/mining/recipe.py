@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litmine.experiments.abbreviations.gold import is_held_out
+from litmine.experiments.embeddings.pairs import pairs_as_written
 from litmine.experiments.mining.backtests import approved_drugs
 from litmine.files.atomic import read_json, write_json
 from litmine.files.datasets import dataset_paths
@@ -18,7 +19,7 @@ from litmine.stats.bootstrap import interval_of, resample_weights
 from litmine.stats.correlation import Floats, weighted_spearman
 from litmine.stats.folds import FOLDS, out_of_fold, training_scores
 from litmine.vectors.recipe import RECIPE, REFERENCE_TERMS, SENTENCE_RECIPE, Matrix, Recipe, unit
-from litmine.vectors.similarity import RatedPair, read_benchmark
+from litmine.vectors.similarity import RatedPair
 
 # BERT reads only one in so many of the reference terms, which is enough for their statistics.
 REFERENCE_STEP = 6
@@ -91,12 +92,10 @@ def _save_rows(terms: Terms, rows: list[int], path: Path) -> None:
     Terms([terms[row] for row in dict.fromkeys(rows)], 0, 0).save(path)
 
 
-def _pairs(benchmark: Path) -> list[RatedPair]:
-    return [pair for path in dataset_paths(benchmark) for pair in read_benchmark(path)]
-
-
 def _rated_terms(benchmarks: list[Path]) -> list[str]:
-    return sorted({term for each in benchmarks for pair in _pairs(each) for term in pair[:2]})
+    return sorted(
+        {term for each in benchmarks for pair in pairs_as_written(each) for term in pair[:2]}
+    )
 
 
 def _reference(terms: Terms) -> range:
@@ -177,7 +176,9 @@ def summarise_recipe(
     summary: Path,
 ) -> None:
     ingredients = Ingredients(terms, static, named, names, read, means)
-    sets = {read_json(each)["name"]: ingredients.rated(_pairs(each)) for each in benchmarks}
+    sets = {
+        read_json(each)["name"]: ingredients.rated(pairs_as_written(each)) for each in benchmarks
+    }
     linked = ingredients.rated([RatedPair(*pair) for pair in read_json(guide)])
     fused, fused_unseen = _choose(ingredients, "fused", RECIPE, sets)
     sentence, sentence_unseen = _choose(ingredients, "sentence", SENTENCE_RECIPE, sets, linked)
@@ -191,7 +192,8 @@ def summarise_recipe(
     }
     for each in checks:
         results.setdefault(
-            read_json(each)["name"], _scores(ingredients, ingredients.rated(_pairs(each)), {})
+            read_json(each)["name"],
+            _scores(ingredients, ingredients.rated(pairs_as_written(each)), {}),
         )
     write_json(summary, {"benchmarks": results, "sentence": sentence} | fused)
 
