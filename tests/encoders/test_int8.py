@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 import transformers
@@ -45,3 +49,23 @@ def test_a_torch_that_only_names_onednns_operators_gets_a_notice(monkeypatch, ca
     network = precision.with_precision(transformers.BertModel(config), "low")
     assert isinstance(network.pooler.dense, torch.nn.Linear)
     assert "no int8 kernels" in caplog.text
+
+
+@pytest.mark.skipif(not cpu_has("avx512bw"), reason="this CPU has one width of registers")
+def test_both_widths_of_registers_give_the_same_product(tmp_path):
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(200, 150), torch.randn(13, 200)
+    torch.save((linear, rows), tmp_path / "factors.pt")
+    script = """
+import torch
+from litmine.encoders import devices
+devices.cpu_has = lambda *features: "avx2" in features
+from litmine.encoders import avx2, int8
+assert avx2.VECTOR == "%ymm"
+linear, rows = torch.load("factors.pt", weights_only=False)
+torch.save(int8.Avx2Linear(linear)(rows), "product.pt")
+"""
+    # Numba's usual cache holds the kernel for the wider registers.
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+    assert torch.equal(torch.load(tmp_path / "product.pt"), Avx2Linear(linear)(rows))

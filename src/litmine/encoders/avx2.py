@@ -6,6 +6,7 @@ a group of 32 products is first added in 16 bits. That sum cannot overflow, beca
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,16 @@ from numpy.typing import NDArray
 from litmine.compiling import compiled, compiled_for_threads
 from litmine.encoders.devices import cpu_has
 
-# A tile of the product fills 12 of AVX2's 16 vector registers.
-TILE_ROWS, TILE_COLUMNS = 6, 16
+# The registers' name, their bytes, and how many of them hold a row of a tile of the product. A tile
+# then fills 12 of AVX2's 16 registers, or 24 of AVX-512's 32.
+VECTOR, VECTOR_BYTES, PARTS = ("%zmm", 64, 4) if cpu_has("avx512bw") else ("%ymm", 32, 2)
+TILE_ROWS, TILE_COLUMNS = 6, PARTS * VECTOR_BYTES // 4
 # A block of inputs holds two groups, which take turns in pairs.
 BLOCK = 64
-# So many bytes of input stay in the cache while all the weights pass.
-CACHED_BYTES = 200_000
+# So many bytes of input stay in the cache while all the weights pass. AVX-512 CPUs have more.
+CACHED_BYTES = 100_000 * PARTS
 CACHE_LINE = 64
 FETCHING_TILES = 8
-# A tile's row is one register of AVX-512, or two of AVX2, which start at these bytes.
-VECTOR, PARTS = ("%zmm", (0,)) if cpu_has("avx512bw") else ("%ymm", (0, 32))
 
 
 def packed(levels: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
@@ -91,48 +92,60 @@ def _address(array: NDArray[Any], row: int) -> Any:
 
 
 def _multiplying() -> Iterator[str]:
-    """Registers 0 to 11 hold the tile, two numbers apart for each row. The others are scratch."""
     below = ("", ",{width}", ",{width},2")
     inputs = [start + offset for start in ("{upper}", "{lower}") for offset in below]
-    cells = [2 * row + part for row in range(TILE_ROWS) for part in range(len(PARTS))]
-    v = VECTOR
+    registers = (f"{VECTOR}{number}" for number in count())
+    # Only the first 16 registers have the instructions that set the scratch ones to constants.
+    spread, product = islice(registers, 2)
+    weights = list(islice(registers, PARTS))
+    tile = [list(islice(registers, PARTS)) for _ in inputs]
+    parts = range(0, PARTS * VECTOR_BYTES, VECTOR_BYTES)
+    totals = {cell: f"{at * VECTOR_BYTES}({{totals}})" for at, cell in enumerate(chain(*tile))}
     yield "vpxor %ymm0, %ymm0, %ymm0"
-    yield from (f"vmovaps {v}0, {32 * cell}({{totals}})" for cell in cells)
-    yield from ("1:", "prefetcht1 ({ahead})", "prefetcht1 64({ahead})", "add $$128, {ahead}")
+    yield from (f"vmovaps {spread}, {total}" for total in totals.values())
+    yield "1:"
+    fetched = BLOCK * TILE_COLUMNS // FETCHING_TILES
+    yield from (f"prefetcht1 {byte}({{ahead}})" for byte in range(0, fetched, CACHE_LINE))
     # Sums start at what takes the zeros away. They may wrap around, but they end in range.
-    for row in range(TILE_ROWS):
-        yield f"vpbroadcastw {2 * row}({{zeros}}), {v}14"
-        for part, byte in enumerate(PARTS):
-            yield f"vpmullw {byte}({{sums}}), {v}14, {v}{2 * row + part}"
+    for row, cells in enumerate(tile):
+        yield f"vpbroadcastw {2 * row}({{zeros}}), {spread}"
+        for byte, cell in zip(parts, cells, strict=True):
+            yield f"vpmullw {byte}({{sums}}), {spread}, {cell}"
     for at in range(0, BLOCK, 4):
-        for part, byte in enumerate(PARTS):
-            yield f"vmovaps {TILE_COLUMNS * at + byte}({{weights}}), {v}{12 + part}"
-        for row, start in enumerate(inputs):
-            yield f"vpbroadcastd {at}({start}), {v}14"
-            for part in range(len(PARTS)):
-                yield f"vpmaddubsw {v}{12 + part}, {v}14, {v}{15 - part}"
-            for part in range(len(PARTS)):
-                yield f"vpaddw {v}{15 - part}, {v}{2 * row + part}, {v}{2 * row + part}"
+        for byte, weight in zip(parts, weights, strict=True):
+            yield f"vmovaps {TILE_COLUMNS * at + byte}({{weights}}), {weight}"
+        for start, cells in zip(inputs, tile, strict=True):
+            yield f"vpbroadcastd {at}({start}), {spread}"
+            for weight, cell in zip(weights, cells, strict=True):
+                yield f"vpmaddubsw {weight}, {spread}, {product}"
+                yield f"vpaddw {product}, {cell}, {cell}"
     # Multiplying by ones widens each column's two groups, and adds them.
-    yield from ("vpcmpeqw %xmm15, %xmm15, %xmm15", "vpabsw %xmm15, %xmm15")
-    yield f"vpbroadcastw %xmm15, {v}15"
-    for cell in cells:
-        yield f"vpmaddwd {v}15, {v}{cell}, {v}14"
-        yield f"vpaddd {32 * cell}({{totals}}), {v}14, {v}14"
-        yield f"vmovaps {v}14, {32 * cell}({{totals}})"
-    yield from (f"add $${BLOCK}, {{{name}}}" for name in ("upper", "lower", "sums"))
-    yield from (f"add $${BLOCK * TILE_COLUMNS}, {{weights}}", "dec {blocks}", "jnz 1b")
+    yield from ("vpcmpeqw %xmm0, %xmm0, %xmm0", "vpabsw %xmm0, %xmm0")
+    yield f"vpbroadcastw %xmm0, {spread}"
+    for cell, total in totals.items():
+        yield f"vpmaddwd {spread}, {cell}, {product}"
+        yield from (f"vpaddd {total}, {product}, {product}", f"vmovaps {product}, {total}")
+    moves = {
+        "upper": BLOCK,
+        "lower": BLOCK,
+        "weights": BLOCK * TILE_COLUMNS,
+        "sums": PARTS * VECTOR_BYTES,
+        "ahead": fetched,
+    }
+    yield from (f"add $${move}, {{{name}}}" for name, move in moves.items())
+    yield from ("dec {blocks}", "jnz 1b")
 
 
 def _scaling() -> Iterator[str]:
+    step, value = f"{VECTOR}0", f"{VECTOR}1"
     for row in range(TILE_ROWS):
-        yield f"vbroadcastss {4 * row}({{steps}}), %ymm14"
-        for half in (0, 32):
-            yield f"vcvtdq2ps {64 * row + half}({{totals}}), %ymm15"
-            yield "vmulps %ymm14, %ymm15, %ymm15"
-            yield f"vmulps {half}({{scales}}), %ymm15, %ymm15"
-            yield f"vaddps {half}({{bias}}), %ymm15, %ymm15"
-            yield f"vmovups %ymm15, {half}({{out}})"
+        yield f"vbroadcastss {4 * row}({{steps}}), {step}"
+        for byte in range(0, PARTS * VECTOR_BYTES, VECTOR_BYTES):
+            yield f"vcvtdq2ps {row * PARTS * VECTOR_BYTES + byte}({{totals}}), {value}"
+            yield f"vmulps {step}, {value}, {value}"
+            yield f"vmulps {byte}({{scales}}), {value}, {value}"
+            yield f"vaddps {byte}({{bias}}), {value}, {value}"
+            yield f"vmovups {value}, {byte}({{out}})"
         yield "add {stride}, {out}"
 
 
@@ -143,7 +156,8 @@ def _assembled(lines: Iterable[str], changed: list[str], kept: list[str]) -> Any
     numbers = {name: f"${at + (name in kept) * len(changed)}" for at, name in enumerate(names)}
     text = "\n".join([*lines, "vzeroupper"]).format(**numbers)
     operands = [*["=&r"] * len(changed), *map(str, range(len(changed))), *["r"] * len(kept)]
-    spoiled = [f"~{{{name}}}" for name in ("memory", "flags", *(f"ymm{n}" for n in range(16)))]
+    vectors = (f"{VECTOR[1:]}{number}" for number in range(8 * PARTS))
+    spoiled = [f"~{{{name}}}" for name in ("memory", "flags", *vectors)]
     word = ir.IntType(64)
     result = ir.LiteralStructType([word] * len(changed)) if len(changed) > 1 else word
     kind = ir.FunctionType(result, [word] * len(names))
