@@ -13,6 +13,7 @@ from litmine.files.atomic import whole_file
 
 log = logging.getLogger(__name__)
 
+# The least time between saves, and the time that passes for each second that a save took.
 SAVE_SECONDS = 120
 # Raise it when saved progress would mean something else to the code that takes it up.
 FORMAT = 2
@@ -26,7 +27,7 @@ class Progress:
         files = [file for path in inputs for file in sorted(path.glob("*")) or [path]]
         stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         self._key = hashlib.sha256(repr((FORMAT, stamps, settings)).encode()).hexdigest()
-        self._saved = time.monotonic()
+        self._due = time.monotonic() + SAVE_SECONDS
 
     def restore(self) -> dict[str, Any] | None:
         if not self._path.exists():
@@ -38,11 +39,12 @@ class Progress:
         return state
 
     def save_if_due(self, state: Callable[[], dict[str, Any]]) -> None:
-        if time.monotonic() - self._saved >= SAVE_SECONDS:
+        if (started := time.monotonic()) >= self._due:
             # Given a path, torch would report a full disk as a bare RuntimeError.
             with whole_file(self._path) as scratch, scratch.open("wb") as stream:
                 torch.save({"key": self._key, **state()}, stream)
-            self._saved = time.monotonic()
+            ended = time.monotonic()
+            self._due = ended + SAVE_SECONDS * max(1, ended - started)
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
