@@ -28,6 +28,9 @@ BLOCK = 64
 CACHED_BYTES = 100_000 * PARTS
 CACHE_LINE = 64
 FETCHING_TILES = 8
+# Inputs to a turn of the inner loop. Unrolled, AVX-512's outgrows the cache of decoded instructions
+# when the core is shared.
+TURN = 4 if VECTOR == "%zmm" else BLOCK
 
 
 def packed(levels: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
@@ -71,6 +74,7 @@ def multiply(
                     _address(weights, tile),
                     _address(sums, tile),
                     width // BLOCK,
+                    0,
                     _address(weights, tile + 1) + share // FETCHING_TILES,
                     width,
                     _address(zeros, row),
@@ -111,7 +115,8 @@ def _multiplying() -> Iterator[str]:
         yield f"vpbroadcastw {2 * row}({{zeros}}), {spread}"
         for byte, cell in zip(parts, cells, strict=True):
             yield f"vpmullw {byte}({{sums}}), {spread}, {cell}"
-    for at in range(0, BLOCK, 4):
+    yield from (f"mov $${BLOCK // TURN}, {{turns}}", "2:")
+    for at in range(0, TURN, 4):
         for byte, weight in zip(parts, weights, strict=True):
             yield f"vmovaps {TILE_COLUMNS * at + byte}({{weights}}), {weight}"
         for start, cells in zip(inputs, tile, strict=True):
@@ -119,21 +124,20 @@ def _multiplying() -> Iterator[str]:
             for weight, cell in zip(weights, cells, strict=True):
                 yield f"vpmaddubsw {weight}, {spread}, {product}"
                 yield f"vpaddw {product}, {cell}, {cell}"
+    yield from _advancing(upper=TURN, lower=TURN, weights=TURN * TILE_COLUMNS)
+    yield from ("dec {turns}", "jnz 2b")
     # Multiplying by ones widens each column's two groups, and adds them.
     yield from ("vpcmpeqw %xmm0, %xmm0, %xmm0", "vpabsw %xmm0, %xmm0")
     yield f"vpbroadcastw %xmm0, {spread}"
     for cell, total in totals.items():
         yield f"vpmaddwd {spread}, {cell}, {product}"
         yield from (f"vpaddd {total}, {product}, {product}", f"vmovaps {product}, {total}")
-    moves = {
-        "upper": BLOCK,
-        "lower": BLOCK,
-        "weights": BLOCK * TILE_COLUMNS,
-        "sums": PARTS * VECTOR_BYTES,
-        "ahead": fetched,
-    }
-    yield from (f"add $${move}, {{{name}}}" for name, move in moves.items())
+    yield from _advancing(sums=PARTS * VECTOR_BYTES, ahead=fetched)
     yield from ("dec {blocks}", "jnz 1b")
+
+
+def _advancing(**bytes_by_pointer: int) -> Iterator[str]:
+    return (f"add $${size}, {{{pointer}}}" for pointer, size in bytes_by_pointer.items())
 
 
 def _scaling() -> Iterator[str]:
@@ -171,7 +175,7 @@ def _assembled(lines: Iterable[str], changed: list[str], kept: list[str]) -> Any
 
 _multiply_tile = _assembled(
     _multiplying(),
-    ["upper", "lower", "weights", "sums", "blocks", "ahead"],
+    ["upper", "lower", "weights", "sums", "blocks", "turns", "ahead"],
     ["width", "zeros", "totals"],
 )
 _scale_tile = _assembled(_scaling(), ["out"], ["stride", "totals", "steps", "scales", "bias"])
