@@ -13,7 +13,7 @@ from litmine.files.atomic import whole_file
 
 log = logging.getLogger(__name__)
 
-# The least time between saves, and the time that passes for each second that a save took.
+# The wait after a save: this much for each second that it took, and from once to five times over.
 SAVE_SECONDS = 120
 # Raise it when saved progress would mean something else to the code that takes it up.
 FORMAT = 2
@@ -44,7 +44,7 @@ class Progress:
             with whole_file(self._path) as scratch, scratch.open("wb") as stream:
                 torch.save({"key": self._key, **state()}, stream)
             ended = time.monotonic()
-            self._due = ended + SAVE_SECONDS * max(1, ended - started)
+            self._due = ended + SAVE_SECONDS * min(max(1, ended - started), 5)
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
