@@ -204,9 +204,9 @@ def test_a_failed_rerun_keeps_the_results(arguments, mined):
 
 def test_fused_reuses_word2vec_and_pools_every_piece(arguments, mined, encoder_folder, tmp_path):
     out = shutil.copytree(mined, tmp_path / "out")
-    notices = run(
-        *arguments[:-1], out, "--method", "fused", "--model", encoder_folder, "--contexts", "2"
-    ).stderr
+    # `auto` would be bfloat16 on some CPUs, and the reference below is float32.
+    fused = ("--method", "fused", "--contexts", "2", "--precision", "float32")
+    notices = run(*arguments[:-1], out, *fused, "--model", encoder_folder).stderr
     assert "with BERT" in notices
     assert "Training word2vec" not in notices
     mine = MinedFolder(out)
