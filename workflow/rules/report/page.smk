@@ -39,5 +39,5 @@ use rule job as results_page with:
     resources:
         **needs(mb=(2000, 0), minutes=(15, 0)),
     params:
-        call=call("experiments.report.page:write_page"),
+        call=call("experiments.report.page:write_page", version=2),
         arguments={"record": str(KEPT_RECORD), "resources": str(RESOURCES)},

@@ -110,7 +110,9 @@ use rule job as html_report with:
         f"{plan.logs}/report.log",
     params:
         call=call(
-            "experiments.report.html_report:write_report", reads=sorted(TEMPLATES.glob("report.*"))
+            "experiments.report.html_report:write_report",
+            version=2,
+            reads=sorted(TEMPLATES.glob("report.*")),
         ),
         arguments={
             "results": plan.out,

@@ -116,10 +116,12 @@ def _backtest(summary: Any) -> Iterator[str]:
 
 def _discovery(summary: Any) -> Iterator[str]:
     auc = {name: measures["AUC"][0] for name, measures in summary["systems"].items()}
+    vectors = _span(auc[name] for name in ("word2vec", "bert", "fused"))
+    walk = f", discover {auc['discover']:.3f}," if "discover" in auc else ""
     yield (
         "AUC is the chance that a candidate which was later singled out ranks above one which was "
-        f"not. The vectors reach {_span(auc[name] for name in ('word2vec', 'bert', 'fused'))}, and "
-        f"sorting by frequency {auc['frequency']:.3f}."
+        f'not. For "{summary["query"]}", the vectors reach {vectors}{walk} and sorting by '
+        f"frequency {auc['frequency']:.3f}."
     )
 
 
